@@ -11,20 +11,26 @@ from .errors import FileError, TooLargeError
 MEGABYTE = 1_000_000
 
 
-def read_text(path: Path, limit: int) -> str:
-    """The text of a UTF-8 file of at most `limit` bytes, unpacked if its name ends in `.gz`."""
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The content of a file of at most `limit` bytes, unpacked if its name ends in `.gz`."""
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             content = file.read(limit + 1)
-        if len(content) > limit:
-            raise TooLargeError(f"{path} is larger than the limit of {limit / MEGABYTE:g} MB.")
-        return content.decode("utf-8-sig")
+    except (OSError, EOFError, zlib.error) as error:
+        raise FileError(f"Cannot read {path}: {_reason(error)}.") from None
+    if len(content) > limit:
+        raise TooLargeError(f"{path} is larger than the limit of {limit / MEGABYTE:g} MB.")
+    return content
+
+
+def read_text(path: Path, limit: int) -> str:
+    """The same, as UTF-8 text."""
+    try:
+        return read_bytes(path, limit).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise FileError(
             f"{path} is not in the UTF-8 text encoding. Save it as UTF-8 and try again."
         ) from None
-    except (OSError, EOFError, zlib.error) as error:
-        raise FileError(f"Cannot read {path}: {_reason(error)}.") from None
 
 
 def write_bytes(path: Path, content: bytes) -> None:

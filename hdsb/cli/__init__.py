@@ -6,12 +6,13 @@ import typer
 
 from ..errors import HdsbError
 from ..reasoning.wording import printable
-from . import diagnose, networks, window
+from . import diagnose, networks, train, window
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(window.open_window)
 app.command()(diagnose.diagnose)
 app.command()(networks.networks)
+app.add_typer(train.app, name="train")
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""Running a policy over many patients, and its metrics."""
