@@ -18,7 +18,10 @@ def narrate(log: Log, entry: ev.Entry) -> str:
     match entry.event:
         case ev.Observed() | ev.SimulatedResult() as event:
             nodes = [(network.nodes[reading.node], reading) for reading in event.readings]
-            return "; ".join(f"{node.label}: {value_text(node, r)}" for node, r in nodes)
+            parts = [f"{node.label}: {value_text(node, r)}" for node, r in nodes]
+            notes = event.notes if isinstance(event, ev.Observed) else ()
+            parts += [f"Other finding: {note.text}" for note in notes if note.finding]
+            return "; ".join(parts) or "A note"
         case ev.Retracted(node):
             return f"Retracted {network.nodes[node].label}"
         case ev.SetAside(node, aside):

@@ -118,8 +118,10 @@ class State:
     def after(self, entry: ev.Entry) -> "State":
         """The state once `entry` has happened. One about an undone order does nothing."""
         match entry.event:
-            case ev.Observed(readings, order):
-                return self._with_readings(entry, readings, order)
+            case ev.Observed(readings, order, notes):
+                noted = (ev.Entry(entry.number, entry.at, entry.by, note) for note in notes)
+                state = replace(self, notes=(*self.notes, *noted)) if notes else self
+                return state._with_readings(entry, readings, order)
             case ev.SimulatedResult(order, readings) if self._is_pending(order):
                 return self._with_readings(entry, readings, order)
             case ev.Retracted(node):

@@ -27,6 +27,8 @@ def check_content(network: Network, kind: ev.Kind, entry: ev.Entry) -> None:
         case ev.Observed() | ev.SimulatedResult():
             for reading in event.readings:
                 _check_reading(network, reading)
+            for note in event.notes if isinstance(event, ev.Observed) else ():
+                _check_text(note.text, MAX_TEXT)
         case ev.Retracted(node) | ev.SetAside(node):
             _check_names(network, node)
         case ev.Developed(node, state):
