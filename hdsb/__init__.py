@@ -1,9 +1,14 @@
 """Diagnostic decision support on Bayesian networks."""
 
+from typing import TYPE_CHECKING
+
 from .case import Assessment, Case, Kind, Priority
 from .errors import HdsbError, ImpossibleFindingsError
 from .inference import Engine
 from .network import Network, load, save
+
+if TYPE_CHECKING:
+    from .intake.symptoms import find_symptoms
 
 __all__ = [
     "Assessment",
@@ -14,6 +19,16 @@ __all__ = [
     "Kind",
     "Network",
     "Priority",
+    "find_symptoms",
     "load",
     "save",
 ]
+
+
+def __getattr__(name: str) -> object:
+    # Reading text is imported when first used, so that it adds nothing to start-up.
+    if name == "find_symptoms":
+        from .intake.symptoms import find_symptoms
+
+        return find_symptoms
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -6,12 +6,27 @@ import typer
 
 from ..errors import HdsbError
 from ..reasoning.wording import printable
-from . import diagnose, networks, train, window
+from . import (
+    diagnose,
+    evaluate,
+    learn,
+    networks,
+    symptoms,
+    train,
+    train_policy,
+    train_symptoms,
+    window,
+)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(window.open_window)
 app.command()(diagnose.diagnose)
+app.command()(symptoms.symptoms)
 app.command()(networks.networks)
+app.command()(evaluate.evaluate)
+app.command()(learn.learn)
+train.app.command()(train_policy.policy)
+train.app.command()(train_symptoms.symptoms)
 app.add_typer(train.app, name="train")
 
 

@@ -1,6 +1,7 @@
 """`hdsb diagnose`: assess a set of findings."""
 
-from typing import Annotated
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
@@ -12,7 +13,12 @@ from ..case.typed import read_typed
 from ..errors import BadValueError
 from ..exchange import report
 from ..network import load
-from ..ward.site import load_site
+from ..network.names import quote
+from ..ward.site import Site, load_site
+from .symptoms import given_text
+
+if TYPE_CHECKING:
+    from ..intake.proposals import Proposals
 
 
 def diagnose(
@@ -21,28 +27,79 @@ def diagnose(
         list[str] | None,
         typer.Option("--finding", "-f", metavar="NODE=VALUE", help="A state, a number or unknown."),
     ] = None,
+    text: Annotated[
+        str | None,
+        typer.Option("--text", "-t", help="A note in English or Arabic, or - to read it."),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Print the differential, its reasons and the next steps for the findings."""
     started = wall_clock()
     case = Case(load(network), clock=lambda: started)
-    case.use_terms(load_site().terms(case.network))
+    site = load_site()
+    case.use_terms(site.terms(case.network))
     readings: dict[tuple[object, ...], ev.Reading] = {}
-    for text in finding or ():
-        reading = read_typed(case, text)
+    for typed in finding or ():
+        reading = read_typed(case, typed)
         earlier = readings.setdefault((reading.node, reading.treatment, reading.taken_at), reading)
         if (earlier.state, earlier.value) != (reading.state, reading.value):
             label = case.network.nodes[reading.node].label
             raise BadValueError(f"{label} is given twice, with different values.")
+    given = {reading.node for reading in readings.values()}
+    read = None if text is None else _enter_text(case, given_text(text), site, given)
     if readings:
         case.record(ev.Observed(tuple(readings.values())))
     now = case.assess()
     if as_json:
         # msgspec writes an infinite ranking index as null.
-        print(msgspec.json.format(msgspec.json.encode(_values(now))).decode())
+        values = _values(now) | ({"text": _text_values(read)} if read else {})
+        print(msgspec.json.format(msgspec.json.encode(values)).decode())
     else:
         sections = [*report.assessment_sections(now), report.provenance(now.network)]
-        print(report.as_text(sections), end="")
+        print(report.as_text([*(_text_sections(read, now) if read else ()), *sections]), end="")
+
+
+def _enter_text(case: Case, text: str, site: Site, given: set[str]) -> "Proposals":
+    """Enter what the text is clear about, but for the nodes that are `given` by name."""
+    from ..intake.proposals import accept, propose
+
+    read = propose(case, text, site, suggestions=False)
+    kept = tuple(p for p in read.proposals if not (p.node and p.node.id in given))
+    accept(case, kept)
+    return replace(read, proposals=kept)
+
+
+def _text_sections(read: "Proposals", now: Assessment) -> list[report.Section]:
+    entered, open_questions = [], []
+    for proposal in read.proposals:
+        said = ", ".join(dict.fromkeys(quote(read.text[slice(*s)]) for s in proposal.spans))
+        where = "" if proposal.node else " (not in this network)"
+        line = f"{proposal.label}{where}: {proposal.value}, from {said}"
+        details = (proposal.remark,) if proposal.remark else ()
+        (entered if proposal.ticked else open_questions).append(report.Line(line, details))
+    flags = read.warning(flag.label for flag in now.red_flags)
+    sections = [
+        report.Section("Red flag in the text", (report.Line(flags),) * bool(flags), True),
+        report.Section("Read from the text. Check each", (*entered,) or (report.Line("Nothing."),)),
+        report.Section("Not entered. Settle one with --finding", tuple(open_questions)),
+    ]
+    return [section for section in sections if section.lines]
+
+
+def _text_values(read: "Proposals") -> dict[str, object]:
+    proposals = [
+        {
+            "node": p.node and p.node.id,
+            "label": p.label,
+            "value": p.chosen and p.chosen.text,
+            "options": [option.answer for option in p.options],
+            "entered": p.ticked,
+            "spans": p.spans,
+            "remark": p.remark,
+        }
+        for p in read.proposals
+    ]
+    return {"proposals": proposals, "red_flags": read.red_flags}
 
 
 def _values(now: Assessment) -> dict[str, object]:

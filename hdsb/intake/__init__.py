@@ -1,1 +1,3 @@
-"""Findings from free text."""
+"""Findings from free text, in English and Arabic."""
+
+MAX_CHARACTERS = 50_000

@@ -15,8 +15,10 @@ class _Unit:
 
 
 _UNITS = {
-    "Cel": _Unit("°C", "temperature", 1, ("c", "degc", "celsius")),
-    "[degF]": _Unit("°F", "temperature", 5 / 9, ("f", "degf", "fahrenheit"), zero=32),
+    "Cel": _Unit("°C", "temperature", 1, ("c", "degc", "celsius", "ºC", "degrees C")),
+    "[degF]": _Unit(
+        "°F", "temperature", 5 / 9, ("f", "degf", "fahrenheit", "ºF", "degrees F"), zero=32
+    ),
     "mm[Hg]": _Unit("mmHg", "pressure", 133.322),
     "cm[H2O]": _Unit("cmH₂O", "pressure", 98.0665),
     "kPa": _Unit("kPa", "pressure", 1000),
@@ -25,7 +27,9 @@ _UNITS = {
     "L": _Unit("L", "volume", 1000),
     "mL/min": _Unit("mL/min", "flow", 1),
     "L/min": _Unit("L/min", "flow", 1000, ("lpm",)),
-    "/min": _Unit("/min", "rate", 1, ("bpm", "{beats}/min", "beats/min", "{breaths}/min")),
+    "/min": _Unit(
+        "/min", "rate", 1, ("bpm", "{beats}/min", "beats/min", "{breaths}/min", "breaths/min")
+    ),
     "%": _Unit("%", "share", 1, ("percent",)),
     "dyn.s/cm5": _Unit("dyn·s/cm⁵", "resistance", 1, ("dynes", "dyn.s.cm-5")),
     "[wood'U]": _Unit("Wood units", "resistance", 80, ("wu",)),
@@ -39,7 +43,7 @@ _UNITS = {
     "[pH]": _Unit("", "acidity", 1),
     "mmol/L": _Unit("mmol/L", "amount in a volume", 1000),
     "umol/L": _Unit("µmol/L", "amount in a volume", 1),
-    "10*9/L": _Unit("×10⁹/L", "count", 1000, ("10^9/L", "x10^9/L", "×10^9/L", "x109/L")),
+    "10*9/L": _Unit("×10⁹/L", "count", 1000, ("10^9/L", "x10^9/L", "×10^9/L", "x109/L", "x10*9/L")),
     "10*3/uL": _Unit("×10³/µL", "count", 1000, ("10^3/uL", "x10^3/uL", "K/uL", "K/µL")),
     "/uL": _Unit("/µL", "count", 1, ("/mm3",)),
 }
@@ -83,6 +87,10 @@ _CODES = {
 
 def show_unit(code: str) -> str:
     return _UNITS[code].shown if code in _UNITS else code
+
+
+def is_unit(text: str) -> bool:
+    return _squeeze(text) in _CODES
 
 
 def same_unit(one: str, other: str) -> bool:

@@ -1,4 +1,4 @@
-"""A site's own costs, turnarounds, available tests, services and red flags, from `site.toml`."""
+"""A site's own costs, turnarounds, available tests, services, red flags and words: `site.toml`."""
 
 import os
 import tomllib
@@ -46,12 +46,26 @@ class _Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     tests: dict[str, dict[str, _Test]] = {}
     red_flags: tuple[Rule, ...] = ()
     drop_red_flags: tuple[str, ...] = ()
+    vocabulary: str | tuple[str, ...] = ()
+    symptom_model: str = ""
 
 
 @dataclass(frozen=True)
 class Site:
     settings: _Settings = field(default_factory=_Settings)
     path: Path | None = None
+
+    @property
+    def vocabulary_files(self) -> tuple[Path, ...]:
+        names = self.settings.vocabulary
+        return tuple(map(self._beside, [names] if isinstance(names, str) else names))
+
+    @property
+    def symptom_model(self) -> Path | None:
+        return self._beside(self.settings.symptom_model) if self.settings.symptom_model else None
+
+    def _beside(self, name: str) -> Path:
+        return (self.path.parent if self.path else Path()) / name
 
     def service(self, service: Service) -> ServiceTerms:
         return self.settings.services.get(service, STANDARD_SERVICES[service])

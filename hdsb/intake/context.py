@@ -1,0 +1,236 @@
+"""What the words around a finding make of it: present, denied, over, supposed or another's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .layout import Layout, is_query
+from .lexicon import Piece
+from .negation import Denial, denials, is_answer, looks_back
+from .people import about_others
+from .tokens import is_arabic
+from .vocabulary import Kind, Vocabulary
+
+_ARABIC_SUPPOSITION = 7
+_LOOK_AHEAD = 8
+_BULLETS = frozenset("-*•·")
+
+
+class Context(StrEnum):
+    PRESENT = "present"
+    ABSENT = "absent"
+    RESOLVED = "resolved"
+    PAST = "past"
+    UNCERTAIN = "uncertain"
+    HYPOTHETICAL = "hypothetical"
+    OTHER_PERSON = "someone else's"
+
+
+@dataclass(slots=True)
+class Setting:
+    """All that bears on one piece."""
+
+    denial: Denial
+    other: bool
+    supposed: bool = False
+    doubted: bool = False
+    ended: bool = False
+    #: "previous", "history" or "known". The last says nothing against a symptom's being present.
+    past: str = ""
+
+    @property
+    def denied(self) -> bool:
+        return self.denial in (Denial.DENIED, Denial.PROBABLY)
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.denial in (Denial.PROBABLY, Denial.PROBABLY_NOT)
+
+    def context(self, denied: bool) -> Context:
+        """For a symptom. "No history of fever" denies it, but "no previous fever" does not."""
+        if self.other:
+            return Context.OTHER_PERSON
+        if self.supposed:
+            return Context.HYPOTHETICAL
+        if self.doubted:
+            return Context.UNCERTAIN
+        if self.past == "previous" or (self.past == "history" and not denied):
+            return Context.PAST
+        if denied:
+            return Context.ABSENT
+        return Context.RESOLVED if self.ended else Context.PRESENT
+
+
+def settings_of(pieces: Sequence[Piece], layout: Layout, vocabulary: Vocabulary) -> list[Setting]:
+    found = list(map(Setting, denials(pieces, layout), about_others(pieces, layout)))
+    _suppositions(pieces, layout, found)
+    _times(pieces, layout, found, vocabulary)
+    for at, piece in enumerate(pieces):
+        if piece.cues or piece.form == "?":
+            _look_back(pieces, layout, found, at)
+    _headed_lists(pieces, found)
+    return found
+
+
+def _suppositions(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setting]) -> None:
+    supposed, doubted = None, False
+    for at, piece in enumerate(pieces):
+        if layout.stops[at] or piece.cued("but"):
+            supposed, doubted = None, False
+        elif piece.cued("supposing"):
+            supposed = at
+        elif supposed is not None and _ends_supposition(pieces, supposed, at):
+            supposed = None
+        if piece.cued("doubt") or is_query(pieces, at):
+            doubted = True
+        elif piece.form == "," or piece.joined or piece.cued("boundary", "with", "presenting"):
+            doubted = False
+        found[at].supposed, found[at].doubted = supposed is not None, doubted
+
+
+def _ends_supposition(pieces: Sequence[Piece], start: int, at: int) -> bool:
+    """ "If I walk, I get pain" tells of a pain that is real."""
+    piece, last = pieces[at], pieces[at - 1]
+    if is_arabic(piece.form) and at - start > _ARABIC_SUPPOSITION:
+        return True
+    if pieces[start].cued("purpose") and (piece.form == "," or piece.cued("boundary")):
+        return True
+    begins = piece.cued("self", "presenting") or (last.form == "," and piece.cued("affirmed"))
+    return begins and at - start > 2 and not (last.cued("and", "or") or last.filler)
+
+
+def _times(
+    pieces: Sequence[Piece], layout: Layout, found: Sequence[Setting], vocabulary: Vocabulary
+) -> None:
+    past, ended, illness, landed = "", False, False, False
+    for at, piece in enumerate(pieces):
+        kinds = {vocabulary.kinds[name] for name in piece.names("terms")}
+        cue = next((cue for cue in ("previous", "history", "known") if cue in piece.cues), "")
+        if cue:
+            past, illness, landed = cue, False, False
+        elif piece.cued("ended"):
+            ended, landed = True, False
+        elif (
+            layout.stops[at]
+            or piece.cued("but", "presenting", "present_history", "now")
+            or (piece.cued("affirmed", "with", "boundary") and (landed or not piece.filler))
+            or (piece.form == ":" and not pieces[at - 1].cues)
+        ):
+            past, ended = "", ended and not landed and not layout.stops[at]
+        elif piece.form == ",":
+            past, ended = past * (past != "previous"), False
+        elif piece.is_finding and Kind.HISTORY not in kinds and (illness or _lasts(pieces, at)):
+            # "History of asthma, cough": the list of illnesses is over.
+            past = ""
+        if piece.is_finding:
+            illness, landed = Kind.HISTORY in kinds, True
+        found[at].past, found[at].ended = past, ended
+
+
+def _lasts(pieces: Sequence[Piece], at: int) -> bool:
+    """Whether "since" or "for two days" follows, so that it has gone on until now."""
+    for piece in pieces[at + 1 : at + 5]:
+        if piece.cued("lasting", "present_history"):
+            return True
+        if not piece.form.isalpha():
+            break
+    return False
+
+
+def _look_back(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setting], at: int) -> None:
+    piece = pieces[at]
+    if is_answer(pieces, at) or (piece.cued("denied_after") and looks_back(pieces, at)):
+        for place in _preceding(pieces, at):
+            found[place].denial, found[place].doubted = Denial.DENIED, False
+    elif piece.cued("ended_after") and found[at].denial is Denial.NONE:
+        if not _returns(pieces, layout, at) and not found[at].supposed:
+            for place in _preceding(pieces, at, reach=2):
+                found[place].ended = True
+    elif piece.cued("past_after"):
+        for place in _preceding(pieces, at, reach=2):
+            found[place].past = "previous"
+    elif piece.cued("present"):
+        for place in _preceding(pieces, at)[:1]:
+            found[place].doubted = found[place].doubted and pieces[at - 1].form != "?"
+    elif piece.cued("doubt_after", "supposed_after"):
+        for place in _preceding(pieces, at):
+            found[place].doubted = True
+    elif piece.form == "?" and at and not is_query(pieces, at) and _stands_alone(pieces, at - 1):
+        found[at - 1].doubted = True
+
+
+def _stands_alone(pieces: Sequence[Piece], at: int) -> bool:
+    """Whether a finding is all there is to its item, as in "Any fever?"."""
+    for piece in reversed(pieces[max(0, at - 4) : at]):
+        if not piece.form[0].isalnum():
+            break
+        if piece.cued("self") or not (piece.filler or piece.has("parts")):
+            return False
+    return pieces[at].is_finding
+
+
+def _returns(pieces: Sequence[Piece], layout: Layout, at: int) -> bool:
+    """Whether it came back, or went only in part, or the verb has an object of its own."""
+    rest = pieces[at + 1 : at + _LOOK_AHEAD]
+    if any(piece.cued("returned") for piece in rest) or pieces[at - 1].cued("partly"):
+        return True
+    own = [p for p in rest[:1] if p.form.isalpha() and not p.joined and not is_arabic(p.form)]
+    return any(not p.cued("preposition", "boundary", "but", "and", "with", "wholly") for p in own)
+
+
+def _preceding(pieces: Sequence[Piece], at: int, reach: int = 0) -> list[int]:
+    """The places of what a word speaks of: the finding before it, and those joined to that."""
+    places: list[int] = []
+    unknown, joins, listed = 0, False, False
+    for place in range(at - 1, max(-1, at - 4 * _LOOK_AHEAD), -1):
+        piece = pieces[place]
+        if piece.is_finding or piece.has("parts"):
+            adjoins = places and places[-1] == place + 1 and not pieces[place + 1].has("terms")
+            if places and not (joins or adjoins or pieces[places[-1]].has("parts")):
+                break
+            places.append(place)
+            joins = piece.joined
+        elif not places:
+            plain = piece.filler or piece.form in ":-?=(" or piece.cued("bridge", "now", "wholly")
+            unknown += not (plain or (reach and piece.cued("but", "boundary", "and")))
+            if unknown > reach or (piece.form in ".;\n" or piece.cued("not", "denial", "self")):
+                break
+        elif piece.cued("and", "or") or (listed and piece.form == ","):
+            joins, listed = True, listed or piece.form != "/"
+        elif piece.cued("affirmed", "presenting", "with") and listed:
+            # "Has a cough and the fever has gone": the first belongs to its own verb.
+            return [p for p in places if not any(q.cued("and") for q in pieces[p:at])]
+        elif not piece.filler:
+            break
+    return places
+
+
+def _headed_lists(pieces: Sequence[Piece], found: Sequence[Setting]) -> None:
+    """Under a heading on a line of its own, such as "Denies:", each line is as the heading says."""
+    lines: list[range] = []
+    start = 0
+    for at in (*(at for at, piece in enumerate(pieces) if piece.form == "\n"), len(pieces)):
+        lines.append(range(start, at))
+        start = at + 1
+    heading: Setting | None = None
+    bulleted: bool | None = None
+    for line in lines:
+        if not line or any(pieces[at].form == ":" and not found[at].other for at in line):
+            heading = None
+        if line and pieces[line[-1]].form == ":":
+            heading, bulleted = found[line[-1]], None
+        elif heading:
+            bullet = pieces[line[0]].form in _BULLETS or pieces[line[0]].form.isdigit()
+            bulleted = bullet if bulleted is None else bulleted
+            if bullet != bulleted or any(pieces[at].cued("presenting", "self") for at in line):
+                heading = None
+            for at in line if heading else ():
+                _inherit(found[at], heading)
+
+
+def _inherit(setting: Setting, heading: Setting | None) -> None:
+    if heading:
+        setting.denial = Denial.DENIED if heading.denied else setting.denial
+        setting.other |= heading.other
+        setting.supposed |= heading.supposed
+        setting.past = setting.past or heading.past

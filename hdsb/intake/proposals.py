@@ -1,0 +1,281 @@
+"""What a text would add to a case. Nothing is added until `accept` is called."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ..case import Case
+from ..case import events as ev
+from ..case.findings import value_text
+from ..case.typed import read_value
+from ..case.validity import MAX_TEXT
+from ..errors import BadValueError
+from ..network import Node
+from ..network.units import show_unit
+from ..reasoning.wording import UNSTABLE
+from ..ward.site import Site
+from .claims import Claim, TermClaims, Weight, is_of_the_complaint, value_claim, weigh
+from .context import Context
+from .flags import flags_of, term_flags, value_flags
+from .lexicon import Span
+from .links import Links, links_of
+from .mentions import Mention
+from .named import named_claims
+from .reader import Passage, check_length, reader_for
+from .suggestions import Suggestion, model_for, suggest
+from .values import Value
+from .vocabulary import Kind, Vocabulary
+
+PRESENT, ABSENT = "Present", "Absent"
+_CONFLICT = "The text gives more than one value. Which holds now?"
+_MOST_OPTIONS, _MOST_NAMED = 9, 4
+
+
+@dataclass(frozen=True)
+class Option:
+    #: As it could be typed, and in the words of the case.
+    answer: str
+    text: str
+    abnormal: bool
+
+
+@dataclass(frozen=True)
+class Proposal:
+    label: str
+    #: None for something that the network does not know.
+    node: Node | None
+    #: None while a question stands.
+    chosen: Option | None
+    options: tuple[Option, ...]
+    ticked: bool
+    #: Where the text says so. Empty for a learned suggestion.
+    spans: tuple[Span, ...]
+    #: Why it is not ticked, or what else to know.
+    remark: str = ""
+    icd10: str = ""
+
+    @property
+    def value(self) -> str:
+        """The chosen value in words, or else the question."""
+        if self.chosen:
+            return self.chosen.text
+        few = self.options if len(self.options) <= _MOST_NAMED else ()
+        return f"{' or '.join(option.text for option in few) or 'which value'}?"
+
+
+@dataclass(frozen=True)
+class Proposals:
+    text: str
+    proposals: tuple[Proposal, ...]
+    #: The labels of the red flags that the text raises. No one has confirmed them.
+    red_flags: tuple[str, ...]
+
+    def warning(self, standing: Iterable[str] = ()) -> str:
+        """What to say of the red flags, but for those `standing` in the case. It may be blank."""
+        flags = sorted(set(self.red_flags).difference(standing))
+        return f"Unconfirmed: {', '.join(flags)}. If so, {UNSTABLE.lower()}." if flags else ""
+
+
+def propose(case: Case, text: str, site: Site, *, suggestions: bool = True) -> Proposals:
+    """In the text's order, and then the learned suggestions. It does not change the case."""
+    check_length(text)
+    reader = reader_for(site)
+    vocabulary, links, passage = (
+        reader.vocabulary,
+        links_of(case.network, reader),
+        reader.read(text),
+    )
+    terms = TermClaims(case, links, vocabulary, passage.mentions)
+    claims, unknown_values = list(terms.claims), []
+    for value in passage.values:
+        if node := links.measured.get(value.measure):
+            if is_of_the_complaint(value, links, vocabulary):
+                claims.append(
+                    value_claim(case, node, vocabulary.tables.measures[value.measure], value)
+                )
+        else:
+            unknown_values.append(value)
+    taken = _Spans(span for claim in claims for span in claim.spans)
+    named = [
+        claim
+        for claim in named_claims(case, links, reader, passage)
+        if claim.node.observable or not taken.overlap(claim.spans[0])
+    ]
+    found = _settled(case, [*claims, *named])
+    # A fever that was read from "T 39" is no second finding, and nor is a word of a node's name.
+    covered = _Spans(
+        c.spans[0] for c in (*named, *(c for c in claims if c.numeric)) if c.node.observable
+    )
+    left = [m for m in passage.mentions if m not in terms.used and not covered.overlap(m.span)]
+    found += _outside_terms(vocabulary, left)
+    unknown_values = [v for v in unknown_values if not (v.about or covered.overlap(v.span))]
+    found += _outside_values(case, vocabulary, unknown_values)
+    found.sort(key=lambda proposal: proposal.spans[0])
+    if suggestions:
+        found += _suggested(case, links, vocabulary, suggest(passage, model_for(site)), found)
+    return Proposals(text, tuple(found), _red_flags(case, passage, [*claims, *named]))
+
+
+def corrected(case: Case, proposal: Proposal, answer: str) -> Proposal:
+    """With the value that the user gave, and ticked. Raises an error if it cannot be read."""
+    option = next((o for o in proposal.options if o.answer == answer), None)
+    if option is None and proposal.node is None:
+        raise BadValueError(f"The network does not know {proposal.label}, so it takes no value.")
+    option = option or (proposal.node and _option(case, proposal.node, answer))
+    return replace(proposal, chosen=option, ticked=True)
+
+
+def accept(case: Case, proposals: Iterable[Proposal], text: str = "") -> None:
+    """Record those that are ticked, and `text` as a note, as one entry that one undo takes back."""
+    readings, notes, plain = [], [], []
+    for proposal in proposals:
+        if not (proposal.ticked and (chosen := proposal.chosen)):
+            continue
+        if proposal.node:
+            readings.append(read_value(case, proposal.node, chosen.answer))
+        elif chosen.abnormal:
+            code = f" ({proposal.icd10})" * bool(proposal.icd10)
+            value = f": {chosen.text}" * (chosen.answer != PRESENT)
+            notes.append(ev.Noted(f"{proposal.label}{code}{value}", finding=True))
+        else:
+            plain.append(f"{proposal.label}: {chosen.text}")
+    known = case.state.texts(findings=True)
+    notes = [note for note in dict.fromkeys(notes) if note.text not in known]
+    for long in (f"Not in the network. {'; '.join(plain)}" * bool(plain), text.strip()):
+        parts = (long[start : start + MAX_TEXT] for start in range(0, len(long), MAX_TEXT))
+        notes += [ev.Noted(part) for part in parts if part.strip()]
+    if readings or notes:
+        case.record(ev.Observed(tuple(readings), notes=tuple(notes)))
+
+
+class _Spans:
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self._places = sorted({place for span in set(spans) for place in range(*span)})
+
+    def overlap(self, span: Span) -> bool:
+        return bisect_left(self._places, span[0]) != bisect_left(self._places, span[1])
+
+
+def _option(case: Case, node: Node, answer: str) -> Option:
+    reading = read_value(case, node, answer)
+    abnormal = reading.state is not None and reading.state != node.normal
+    when = answer.rpartition(" at ")[2] if " at " in answer and not node.has_state(answer) else ""
+    return Option(answer, value_text(node, reading) + f", at {when}" * bool(when), abnormal)
+
+
+def _settled(case: Case, claims: Sequence[Claim]) -> list[Proposal]:
+    groups = defaultdict(list)
+    for claim in claims:
+        groups[claim.node.id, claim.occasion].append(claim)
+    return [_proposal(case, sorted(group, key=lambda c: c.spans)) for group in groups.values()]
+
+
+def _proposal(case: Case, claims: Sequence[Claim]) -> Proposal:
+    """Sure claims that agree are ticked. Anything else is left for the user to settle."""
+    node = claims[0].node
+    best = max(claim.weight for claim in claims)
+    # A number that needs its unit is not answered by a word elsewhere, or by another number.
+    rivals = [c for c in claims if c.weight is best or (c.numeric and c.weight is Weight.DOUBTFUL)]
+    rivals.sort(key=lambda claim: claim.numeric)
+    answers = list(dict.fromkeys(answer for claim in rivals for answer in claim.answers))
+    states = {read_value(case, node, answer).state for answer in answers}
+    agreed = len(states) == 1 and all(len(claim.answers) == 1 for claim in rivals)
+    chosen = _option(case, node, rivals[-1].answers[0]) if agreed else None
+    remarks = [claim.remark for claim in rivals[::-1]]
+    ticked = agreed and all(claim.weight is Weight.SURE for claim in rivals)
+    remark = min(remarks, key=len) if ticked else next(filter(None, remarks), _CONFLICT)
+    standing = case.state.findings.get(node.id)
+    if chosen and standing and standing.state not in (None, *states):
+        remark = f"The case has {standing.text}. {remark}".strip()
+    offered = answers if len(answers) > 1 and not agreed else [*answers[-1:], *node.states]
+    options = {o.text: o for o in (_option(case, node, a) for a in offered[:_MOST_OPTIONS])}
+    spans = tuple(dict.fromkeys(span for claim in rivals for span in claim.spans))
+    return Proposal(
+        node.label, node, chosen, tuple(options.values()), ticked, tuple(sorted(spans)), remark
+    )
+
+
+_EITHER = Option(PRESENT, PRESENT, True), Option(ABSENT, ABSENT, False)
+
+
+def _outside_terms(vocabulary: Vocabulary, mentions: Sequence[Mention]) -> Iterator[Proposal]:
+    by_term = defaultdict(list)
+    for mention in mentions:
+        if vocabulary.kinds[mention.term] in (Kind.SYMPTOM, Kind.RESULT):
+            by_term[mention.term].append(mention)
+    for term, own in by_term.items():
+        weight, remark = max(weigh(mention.context, mention.doubt) for mention in own)
+        rivals = [mention for mention in own if weigh(mention.context, mention.doubt)[0] is weight]
+        options = {_EITHER[mention.context is Context.ABSENT] for mention in rivals}
+        chosen = options.pop() if len(options) == 1 else None
+        ticked, spans = bool(chosen) and weight is Weight.SURE, tuple(m.span for m in rivals)
+        icd10 = vocabulary.terms[term].icd10
+        yield Proposal(
+            term, None, chosen, _EITHER, ticked, spans, remark if chosen else _CONFLICT, icd10
+        )
+
+
+def _outside_values(
+    case: Case, vocabulary: Vocabulary, values: Sequence[Value]
+) -> Iterator[Proposal]:
+    seen = set()
+    for value in values:
+        text = value_words(value)
+        if value.context is Context.PRESENT and (value.measure, text) not in seen:
+            seen.add((value.measure, text))
+            option = Option(
+                text, text, bool(value_flags(case.state.terms.rules, vocabulary, value))
+            )
+            yield Proposal(value.measure, None, option, (option,), True, (value.span,))
+
+
+def value_words(value: Value) -> str:
+    """A value as the text gives it, with nothing converted."""
+    words = f"{value.level or value.number} {show_unit(value.unit)}".strip()
+    return (
+        words
+        + f" on {value.treatment}" * bool(value.treatment)
+        + f" at {value.time}" * bool(value.time)
+    )
+
+
+def _suggested(
+    case: Case,
+    links: Links,
+    vocabulary: Vocabulary,
+    suggestions: Sequence[Suggestion],
+    said: Sequence[Proposal],
+) -> Iterator[Proposal]:
+    """Each under its node, unless the text or the case has already spoken to that node."""
+    spoken = {*(p.node.id for p in said if p.node), *case.state.findings}
+    for suggestion in suggestions:
+        mentions = [Mention(suggestion.label, Context.PRESENT, (0, 0), 0)]
+        terms = TermClaims(
+            case, links, vocabulary, mentions * (suggestion.label in vocabulary.terms)
+        )
+        own = [c for c in terms.claims if terms.used and c.node.normal not in c.answers]
+        # The narrowest node is the one that the symptom itself is linked to.
+        own.sort(key=lambda claim: suggestion.label not in links.terms_of(claim.node.id))
+        if own and own[0].node.id not in spoken:
+            spoken.add(own[0].node.id)
+            yield replace(_proposal(case, own[:1]), ticked=False, spans=(), remark="")
+        elif not own:
+            yield Proposal(
+                suggestion.label, None, _EITHER[0], _EITHER, False, (), "", suggestion.icd10
+            )
+
+
+def _red_flags(case: Case, passage: Passage, claims: Sequence[Claim]) -> tuple[str, ...]:
+    rules, vocabulary = case.state.terms.rules, passage.parsed.vocabulary
+    flags: set[str] = set()
+    for term in {m.term for m in passage.mentions if m.context is Context.PRESENT}:
+        flags |= term_flags(rules, vocabulary, term)
+    for value in {replace(v, span=(0, 0)) for v in passage.values if v.context is Context.PRESENT}:
+        flags |= value_flags(rules, vocabulary, value)
+    sure = {(c.node.id, c.answers[0]) for c in claims if c.weight is Weight.SURE}
+    for node, answer in sure:
+        reading = read_value(case, case.network.nodes[node], answer)
+        if reading.state is not None:
+            flags |= flags_of(rules, case.network.nodes[node], reading.state, reading.value)
+    return tuple(sorted(flags))

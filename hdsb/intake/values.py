@@ -1,0 +1,339 @@
+"""The numbers in a text: vital signs, laboratory values, age, a pain score and time since onset."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ..network.units import convert
+from .context import Context
+from .forms import base
+from .lexicon import Piece, Span
+from .mentions import Hosts, Mention, Parsed
+from .quantities import Quantities, Quantity, first_number, word_table
+from .tokens import Token
+from .vocabulary import Measured
+
+AGE, ONSET, SEVERITY = "Age", "Time since onset", "Pain severity"
+LEVELS = ("normal", "high", "low")
+_MOST_BETWEEN = 6
+_SIGNS = frozenset(":=-(~@≈")
+_THEN = frozenset(
+    (
+        ",",
+        "-",
+        ">",
+        "→",
+        "(",
+        ")",
+        "then",
+        "and",
+        "but",
+        "after",
+        "later",
+        "improved",
+        "improving",
+        "rising",
+        "falling",
+        "repeat",
+    )
+)
+_OLD = re.compile(r"[\s-]*(?:old\b|of age\b)", re.IGNORECASE)
+_YEARS_OLD = re.compile(r"[\s-]*(?:y[/.]?o\b\.?|y[/.]?o(?=[mf]\b)|years? old)", re.IGNORECASE)
+_SEX = re.compile(r"[\s/,]*([MF])(?![\w/])", re.IGNORECASE)
+_SEXES = {"m": "Male", "f": "Female"}
+_UNNAMED = (("Systolic blood pressure", "mmHg"), ("Heart rate", "bpm"))
+
+
+@dataclass(frozen=True)
+class Value:
+    """A number, or with `level` only a word such as "raised"."""
+
+    measure: str
+    context: Context
+    span: Span
+    number: str = ""
+    unit: str = ""
+    level: str = ""
+    treatment: str = ""
+    time: str = ""
+    #: For a duration or a score: the symptom that it belongs to.
+    about: str = ""
+
+
+def units_for(measured: Measured, number: str) -> list[str]:
+    """The units in which a number is plausible."""
+    numbers = first_number(number)
+    return [
+        u for u, (low, high) in measured.units.items() if any(low <= n <= high for n in numbers)
+    ]
+
+
+class ValueReader:
+    def __init__(self, parsed: Parsed, tokens: Sequence[Token], quantities: Quantities) -> None:
+        self._parsed, self._tokens, self._quantities = parsed, tokens, quantities
+        self._measures = parsed.vocabulary.tables.measures
+        self._treatments = word_table(parsed.vocabulary.tables.treatments)
+        self._piece_at = [at for at, p in enumerate(parsed.pieces) for _ in range(p.first, p.after)]
+        self._used: set[int] = set()
+        #: The places of the pieces that turned out to name a number, and so are no symptom.
+        self.spent: set[int] = set()
+        #: What the numbers say besides: a sex, or a fever.
+        self.implied: list[Mention] = []
+
+    def named(self) -> list[Value]:
+        """The values that follow a name, or whose unit says what they are."""
+        found: list[Value] = []
+        for at, piece in enumerate(self._parsed.pieces):
+            for name in piece.names("measures")[:1] if piece.first not in self._used else ():
+                found += self._after_name(at, name) or self._level(at, name)
+        for place, token in enumerate(self._tokens):
+            if token.is_number and place not in self._used:
+                found += self._unnamed(place)
+        self.implied += [mention for value in found for mention in self._symptom_of(value)]
+        return found
+
+    def of_symptoms(self, hosts: Hosts) -> Iterator[Value]:
+        """Pain scores and durations."""
+        tokens, after = self._tokens, 0
+        for place in range(len(tokens)):
+            found = self._at(place) if place >= after and place not in self._used else None
+            if found is None:
+                continue
+            at, after = self._piece_at[place], found.after
+            before = {token.form for token in tokens[max(0, place - 3) : place]}
+            if (
+                found.number.endswith("/10")
+                and not found.unit
+                and before.isdisjoint(("/", "on", "since"))
+            ):
+                name, host = SEVERITY, hosts.of(at, "Pain", reaching=True)
+            elif found.is_time and self._is_duration(place, found):
+                name, host = ONSET, hosts.of(at)
+            else:
+                continue
+            if host and host.context is Context.PRESENT and self._context(at) is Context.PRESENT:
+                for value in self._values(name, at, tokens[place].start, found):
+                    yield replace(value, about=hosts.named(host))
+
+    def _at(self, place: int, signed: bool = False) -> Quantity | None:
+        if place >= len(self._tokens):
+            return None
+        return self._quantities.at(self._parsed.text, self._tokens, place, signed)
+
+    def _context(self, at: int) -> Context:
+        """A denial does not reach a number, and nor does "history of"."""
+        setting = self._parsed.settings[at]
+        past = setting.past * (setting.past == "previous")
+        return replace(setting, past=past, ended=False, doubted=False).context(denied=False)
+
+    def _values(self, name: str, at: int, start: int, found: Quantity) -> list[Value]:
+        value = Value(
+            name, self._context(at), (start, found.end), found.number, found.unit, time=found.time
+        )
+        return [value, replace(value, number=found.up_to)] if found.up_to else [value]
+
+    def _after_name(self, at: int, name: str) -> list[Value]:
+        piece, measured, tokens = self._parsed.pieces[at], self._measures[name], self._tokens
+        signed = min(low for low, _ in measured.units.values()) < 0
+        place = piece.after
+        while (
+            found := self._at(place, signed and tokens[place - 1].end < self._start(place))
+        ) is None:
+            if place - piece.after > _MOST_BETWEEN or place == len(tokens):
+                return []
+            between = self._parsed.pieces[self._piece_at[place]]
+            if tokens[place].is_number and self._form(place + 1) == ":":
+                place += 3  # "BP at 14:05 85/50".
+            elif tokens[place].form in _SIGNS or between.cued("before_number"):
+                place += 1
+            else:
+                return []
+            place = min(place, len(tokens))
+        if not self._fits(piece, name, found):
+            return []
+        self.spent.add(at)
+        values: list[Value] = []
+        start, previous = piece.start, piece.first
+        while found:
+            self._used.update(range(place, found.after))
+            treatment, after = self._treatment(measured, found.after, None if values else previous)
+            values += [
+                replace(v, treatment=treatment) for v in self._values(name, at, start, found)
+            ]
+            place, found = self._next_in_series(measured, found, after)
+            start = self._start(place)
+        if name == AGE:
+            self._sex_after(values[-1].span[1], at)
+            if self._form(piece.first - 1) in ("at", "since", "from", "by", "في", "مند", "من"):
+                return [replace(value, context=Context.PAST) for value in values]
+        return values
+
+    def _form(self, place: int) -> str:
+        return self._tokens[place].form if 0 <= place < len(self._tokens) else ""
+
+    def _start(self, place: int) -> int:
+        return self._tokens[place].start if place < len(self._tokens) else len(self._parsed.text)
+
+    def _fits(self, piece: Piece, name: str, found: Quantity) -> bool:
+        """A wrong number after a clear name is kept, to be queried, but not after "T"."""
+        measured = self._measures[name]
+        usual = next(iter(measured.units))
+        if found.is_time != (convert(1, usual, "h") is not None) and (found.is_time or found.unit):
+            return False
+        unclear = piece.is_finding or piece.end - piece.start == 1 or piece.cued("unclear")
+        if not unclear:
+            return True
+        if self._form(piece.first - 1) == "on" or (
+            self._form(piece.first - 1).isdigit()
+            and self._tokens[piece.first - 1].end == piece.start
+        ):
+            return False
+        fitting = [
+            u for u in measured.units if not found.unit or convert(1, found.unit, u) is not None
+        ]
+        paired = measured.paired and "/" in found.number
+        return paired or not set(fitting).isdisjoint(units_for(measured, found.number))
+
+    def _treatment(self, measured: Measured, after: int, name_at: int | None) -> tuple[str, int]:
+        """What it was taken under, from the rest of its item or else from before its name."""
+        if not measured.treatment:
+            return "", after
+        ahead = range(after, min(len(self._tokens), after + _MOST_BETWEEN))
+        behind = range(name_at - 1, max(-1, name_at - _MOST_BETWEEN), -1) if name_at else ()
+        for places in (ahead, behind):
+            for place in places:
+                form, piece = self._form(place), self._parsed.pieces[self._piece_at[place]]
+                named = self._treatments.get(base(form))
+                if named in (measured.treatment, "none"):
+                    untreated = named == "none" or self._form(place - 1) in (
+                        "off",
+                        "without",
+                        "no",
+                        "بدون",
+                    )
+                    return "" if untreated else measured.treatment, max(after, place + 1)
+                if form in ",.;\n%" or piece.has("measures") or piece.is_finding:
+                    break
+        return "", after
+
+    def _next_in_series(
+        self, measured: Measured, last: Quantity, place: int
+    ) -> tuple[int, Quantity | None]:
+        """The 96 of "sats 88% on air, 96% on oxygen": a number of the same shape, with no name."""
+        stop, linked = min(len(self._tokens), place + _MOST_BETWEEN), False
+        while place < stop:
+            form = self._form(place)
+            found = self._at(place) if form[0].isdigit() else None
+            if found:
+                alike = found.unit == last.unit and ("/" in found.number) == ("/" in last.number)
+                marked = linked or bool(last.unit) or (measured.paired and "/" in last.number)
+                fits = alike and marked and not last.is_time and units_for(measured, found.number)
+                return place, found if fits else None
+            piece = self._parsed.pieces[self._piece_at[place]]
+            if not (form in _THEN or piece.cued("before_number") or base(form) in self._treatments):
+                break
+            linked, place = linked or form in (">", "→", "to", "then", "now"), place + 1
+        return place, None
+
+    def _level(self, at: int, name: str) -> list[Value]:
+        pieces = self._parsed.pieces
+        if (
+            pieces[at].has("terms")
+            or pieces[at].end - pieces[at].start == 1
+            or name in (AGE, ONSET)
+        ):
+            return []
+        after = (p for p in pieces[at + 1 : at + 4] if not (p.filler or p.form in _SIGNS))
+        for piece in (*pieces[max(0, at - 1) : at], next(after, None)):
+            level = next((level for level in LEVELS if piece and piece.cued(level)), "")
+            if piece and level and piece.first not in self._used and not piece.joined:
+                if self._parsed.settings[at].denied and piece.form not in ("negative", "neg"):
+                    return []
+                self.spent.add(at)
+                self._used.add(piece.first)
+                span = min(piece.start, pieces[at].start), max(piece.end, pieces[at].end)
+                return [Value(name, self._context(at), span, level=level)]
+        return []
+
+    def _unnamed(self, place: int) -> list[Value]:
+        text, token, at = self._parsed.text, self._tokens[place], self._piece_at[place]
+        found = self._at(place)
+        if found is None or self._form(place - 1) in ("/", ":"):
+            return []
+        values = self._age(place, found)
+        if not values and found.unit:
+            names = [name for name, unit in _UNNAMED if found.unit.casefold() == unit.casefold()]
+            if convert(1, found.unit, "Cel") is not None:
+                sign = "°" in text[token.start : found.end] or "." in found.number
+                near = any(p.has("measures") for p in self._parsed.pieces[max(0, at - 4) : at])
+                names = ["Temperature"] * (sign or near or found.unit == "C")
+            for name in names:
+                measured = self._measures[name]
+                if measured.paired == ("/" in found.number) and units_for(measured, found.number):
+                    values = self._values(name, at, token.start, found)
+        self._used.update(range(place, found.after) if values else ())
+        return values
+
+    def _age(self, place: int, found: Quantity) -> list[Value]:
+        """ "67M", "67 y/o F" and "6-month-old"."""
+        text, token, pieces = self._parsed.text, self._tokens[place], self._parsed.pieces
+        at = self._piece_at[place]
+        old = _OLD.match(text, found.end) if found.is_time else None
+        years = None if old else _YEARS_OLD.match(text, token.end)
+        sex = _SEX.match(text, found.end if found.is_time else token.end)
+        following = [p for p in pieces[at + 1 : at + _MOST_BETWEEN] if p.start >= found.end]
+        person = any(n in _SEXES.values() for p in following[:1] for n in p.names("terms"))
+        opens = place < 3 or (self._form(place - 1) in ",.:\n(")
+        if old or years:
+            end, unit = (old.end(), found.unit) if old else (years.end() if years else 0, "a")
+        elif token.form.isdigit() and (
+            person or (sex and opens and (sex[1].isupper() or place == 0))
+        ):
+            # "101F" may as well be a temperature, and "6m" is six months.
+            fever = sex and sex[1] in "Ff" and 95 <= int(token.form[:4]) <= 110 and place > 0
+            if fever or (sex and sex[1] == "m" and int(token.form[:4]) <= 24):
+                return []
+            end, unit = (found.end, found.unit) if found.is_time else (token.end, "a")
+        elif (
+            found.is_time
+            and convert(1, found.unit, "a") == 1
+            and self._form(place - 1) in ("am", "im")
+        ):
+            end, unit = found.end, found.unit
+        else:
+            return []
+        # Whose age it is shows in the word after it: "his 5-year-old son", "a 2-day-old rash".
+        at = self._piece_at[place]
+        owner = next((i for i in range(at, min(len(pieces), at + 8)) if pieces[i].start >= end), at)
+        if (
+            pieces[owner].is_finding
+            and convert(1, unit, "a") != 1
+            and not pieces[owner].cued("person")
+        ):
+            return []
+        at = owner if pieces[owner].cued("relative", "child") else at
+        self._sex_after(end, at)
+        return [Value(AGE, self._context(at), (token.start, end), token.form, unit)]
+
+    def _sex_after(self, end: int, at: int) -> None:
+        if sex := _SEX.match(self._parsed.text, end):
+            self.implied.append(Mention(_SEXES[sex[1].lower()], self._context(at), sex.span(1), at))
+
+    def _is_duration(self, place: int, found: Quantity) -> bool:
+        pieces = self._parsed.pieces
+        before = [pieces[self._piece_at[p]] for p in range(max(0, place - 3), place)]
+        if any(piece.cued("episodic") for piece in before):
+            return False
+        return any(piece.cued("lasting", "present_history", "beginning") for piece in before) or (
+            self._form(found.after) in ("ago", "history", "hx", "of", "duration")
+        )
+
+    def _symptom_of(self, value: Value) -> Iterator[Mention]:
+        measured = self._measures[value.measure]
+        units = [value.unit] if value.unit else units_for(measured, value.number or "0")
+        if measured.high and value.number and len(units) == 1 and value.number[0] != "<":
+            usual = next(iter(measured.units))
+            for number in first_number(value.number)[:1]:
+                own = convert(number, units[0], usual)
+                if own and measured.high.start <= own <= measured.units[usual][1]:
+                    yield Mention(measured.high.means, value.context, value.span, -1)

@@ -1,0 +1,278 @@
+"""The vocabulary: the bundled files, and a site's additions. docs/text.md describes the format."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from importlib import resources
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from ..errors import FileError
+from ..files import MEGABYTE, read_text
+from ..network.names import Names, fold, quote
+
+VARIETIES = ("en", "ar", "egyptian", "levantine", "gulf", "maghrebi")
+MAX_BYTES = 2 * MEGABYTE
+ICD10 = re.compile(r"[A-Z]\d\d(\.\w{1,4})?")
+_MOST_WORDS, _MOST_FORMS = 12, 500
+
+#: Items between commas, or an array of them.
+Listed = str | tuple[str, ...]
+
+
+class Kind(StrEnum):
+    """The values are the tables of a vocabulary file."""
+
+    SYMPTOM = "symptoms"
+    FEATURE = "features"
+    RESULT = "results"
+    HISTORY = "history"
+
+
+class Worded(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    en: Listed = ""
+    ar: Listed = ""
+    egyptian: Listed = ""
+    levantine: Listed = ""
+    gulf: Listed = ""
+    maghrebi: Listed = ""
+
+    def wordings(self, varieties: Sequence[str] = VARIETIES) -> Iterator[str]:
+        """Each in full: "lost|losing weight" is two."""
+        for variety in varieties:
+            for wording in items(getattr(self, variety)):
+                yield from map(" ".join, product(*_choices(wording)))
+
+    def __post_init__(self) -> None:
+        for wording in (w for variety in VARIETIES for w in items(getattr(self, variety))):
+            choices = _choices(wording)
+            if len(choices) > _MOST_WORDS or prod(map(len, choices)) > _MOST_FORMS:
+                raise ValueError(f"{quote(wording)} is too long. Put commas between wordings")
+
+
+class Term(Worded, frozen=True, kw_only=True):
+    icd10: Annotated[str, msgspec.Meta(pattern=f"^({ICD10.pattern})?$")] = ""
+    is_a: Listed = ""
+    made_of: Listed = ""
+    stands_for: Listed = ""
+    #: It says little once a narrower term is there, as "pain" beside "chest pain".
+    vague: bool = False
+    #: A broader node does not do it justice, so it is also kept as outside the network.
+    notable: bool = False
+    of: str = ""
+    adjoining: bool = False
+    seen_on: str = ""
+    only_past: bool = False
+    in_past: str = ""
+    in_family: str = ""
+
+
+class Feeling(Worded, frozen=True, kw_only=True):
+    leads: bool = False
+
+
+class Part(Worded, frozen=True, kw_only=True):
+    within: str = ""
+    vague: bool = False
+    act: bool = False
+
+
+class High(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    start: float = msgspec.field(name="from")
+    means: str
+
+
+class Measured(Worded, frozen=True, kw_only=True):
+    loinc: str = ""
+    #: The numbers that are plausible in each unit, the usual unit first.
+    units: dict[str, tuple[float, float]] = {}
+    unit_required: bool = False
+    paired: bool = False
+    high: High | None = None
+    treatment: str = ""
+
+
+class Tables(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    symptoms: dict[str, Term] = {}
+    features: dict[str, Term] = {}
+    results: dict[str, Term] = {}
+    history: dict[str, Term] = {}
+    feelings: dict[str, Feeling] = {}
+    parts: dict[str, Part] = {}
+    sides: dict[str, Worded] = {}
+    methods: dict[str, Worded] = {}
+    measures: dict[str, Measured] = {}
+    treatments: dict[str, Worded] = {}
+    units: dict[str, Worded] = {}
+    numbers: dict[str, Worded] = {}
+    cues: dict[str, Worded] = {}
+    findings: dict[str, str | dict[str, str]] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    tables: Tables
+
+    @cached_property
+    def terms(self) -> dict[str, Term]:
+        return {name: term for kind in Kind for name, term in getattr(self.tables, kind).items()}
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        return {name: kind for kind in Kind for name in getattr(self.tables, kind)}
+
+    @cached_property
+    def lineage(self) -> dict[str, frozenset[str]]:
+        """Each term with all that it is a kind of."""
+        found = {}
+        for name in self.terms:
+            line = [name]
+            for term in line:
+                line += [other for other in items(self.terms[term].is_a) if other not in line]
+            found[name] = frozenset(line)
+        return found
+
+    @cached_property
+    def recipes(self) -> dict[tuple[str, ...], str]:
+        """The term that a feeling makes alone, with a part, or with a part and a side."""
+        return {
+            key: name
+            for name, term in self.terms.items()
+            for recipe in items(term.made_of)
+            for key in product(*(map(str.strip, piece.split("|")) for piece in recipe.split("+")))
+        }
+
+    def enclosing(self, part: str) -> list[str]:
+        """The part, and each that it lies within."""
+        line = [part]
+        while (outer := self.tables.parts[line[-1]].within) and outer not in line:
+            line.append(outer)
+        return line
+
+    def by_code(self, code: str) -> list[str]:
+        """The broadest symptoms with this ICD-10 code, or else with the code above it."""
+        code = code.strip().upper()
+        while len(code) >= 3:
+            if same := self._coded.get(code):
+                return [name for name in same if len(self.lineage[name].intersection(same)) == 1]
+            code = code[:-1]
+        return []
+
+    @cached_property
+    def _coded(self) -> dict[str, list[str]]:
+        coded: dict[str, list[str]] = {}
+        for name, term in self.tables.symptoms.items():
+            if not term.stands_for:
+                coded.setdefault(term.icd10, []).append(name)
+        return coded
+
+
+def items(listed: Listed) -> list[str]:
+    pieces = re.split("[,،]", listed if isinstance(listed, str) else ",".join(listed))
+    return [item for item in (" ".join(piece.split()) for piece in pieces) if item]
+
+
+def _choices(wording: str) -> list[list[str]]:
+    # The ! that marks a denial leads the whole wording, whichever word is chosen.
+    words = [word.split("|") for word in wording.removeprefix("!").split()]
+    return [["!"], *words] if wording.startswith("!") else words
+
+
+def alternatives(text: str) -> list[list[tuple[str, bool, str]]]:
+    """A node's meaning: for each alternative, (term, whether it is present, what it is about)."""
+
+    def condition(piece: str) -> tuple[str, bool, str]:
+        term, _, about = piece.removeprefix("no ").partition(" about ")
+        return term, not piece.startswith("no "), about
+
+    return [[condition(piece.strip()) for piece in item.split("+")] for item in items(text)]
+
+
+def load_vocabulary(additions: Sequence[Path] = ()) -> Vocabulary:
+    """An entry of a site's file adds its wordings to one of the same name, or else is new."""
+    merged: dict[str, dict[str, Any]] = {}
+    folder = resources.files("hdsb_resources") / "vocabulary"
+    for file in sorted(folder.iterdir(), key=lambda file: file.name):
+        for table, entries in tomllib.loads(file.read_text("utf-8")).items():
+            merged.setdefault(table, {}).update(entries)
+    vocabulary = Vocabulary(msgspec.convert(merged, Tables))
+    for path in additions:
+        try:
+            added = tomllib.loads(read_text(path, MAX_BYTES))
+            _check_shape(added, merged)
+            _merge(merged, added)
+            vocabulary = Vocabulary(msgspec.convert(merged, Tables))
+            check_names(vocabulary)
+        except (ValueError, RecursionError, msgspec.ValidationError) as error:
+            raise FileError(f"Cannot use {path}: {str(error).rstrip('.')}.") from None
+    return vocabulary
+
+
+def _check_shape(added: Mapping[str, Any], merged: Mapping[str, Mapping[str, Any]]) -> None:
+    """Entry by entry, since msgspec does not say under which key a fault lies."""
+    for table, entries in added.items():
+        msgspec.convert({table: {} if isinstance(entries, dict) else entries}, Tables)
+        for name, entry in entries.items():
+            try:
+                msgspec.convert({table: {name: entry}}, Tables)
+            except msgspec.ValidationError as error:
+                raise ValueError(f"{quote(name)}: {error}") from None
+            if table in ("cues", "sides") and name not in merged[table]:
+                raise ValueError(f"{quote(name)} is not one of {', '.join(merged[table])}")
+
+
+def _merge(merged: dict[str, dict[str, Any]], added: Mapping[str, Mapping[str, Any]]) -> None:
+    for table, entries in added.items():
+        names = {fold(name): name for name in merged[table]}
+        for name, entry in entries.items():
+            name = names.setdefault(fold(name), name.strip())
+            if table != "findings":
+                old = merged[table].get(name, {})
+                lists = entry.keys() & old.keys() & {*VARIETIES, "made_of"}
+                entry = old | entry | {key: items(old[key]) + items(entry[key]) for key in lists}
+            merged[table][name] = entry
+
+
+def check_names(vocabulary: Vocabulary) -> None:
+    """Raises `ValueError` if an entry is incomplete, or names one that does not exist."""
+    tables, terms = vocabulary.tables, vocabulary.terms
+
+    def need(owner: str, known: Mapping[str, object], *names: str) -> None:
+        for name in filter(None, names):
+            if name not in known:
+                hint = Names(known).suggestion(name)
+                raise ValueError(f"{quote(owner)} names {quote(name)}, which is not there.{hint}")
+
+    for kind in Kind:
+        for name, term in getattr(tables, kind).items():
+            if vocabulary.kinds[name] is not kind:
+                raise ValueError(f"{quote(name)} is under both {kind} and {vocabulary.kinds[name]}")
+            if kind is Kind.SYMPTOM and not term.icd10:
+                raise ValueError(f"{quote(name)} is a new symptom, so it needs its icd10")
+            meant = [other.removeprefix("no ") for other in items(term.stands_for)]
+            need(name, terms, *items(term.is_a), *meant, term.of, term.in_past, term.in_family)
+            need(name, tables.methods, term.seen_on)
+    for key, name in vocabulary.recipes.items():
+        for known, piece in zip((tables.feelings, tables.parts, tables.sides), key, strict=False):
+            need(name, known, piece)
+    for name, part in tables.parts.items():
+        need(name, tables.parts, part.within)
+    for name, measured in tables.measures.items():
+        if not measured.units or not all(low < high for low, high in measured.units.values()):
+            raise ValueError(f"{quote(name)} needs units, each with its lowest and highest number")
+        need(name, terms, measured.high.means if measured.high else "")
+        need(name, tables.treatments, measured.treatment)
+    for name in tables.numbers:
+        if not re.fullmatch(r"\d+(\.\d+)?", name):
+            raise ValueError(f"{quote(name)} is not a number")
+    for label, meaning in tables.findings.items():
+        for text in [meaning] if isinstance(meaning, str) else meaning.values():
+            for term_name, _, about in (c for option in alternatives(text) for c in option):
+                need(label, terms, term_name, about)

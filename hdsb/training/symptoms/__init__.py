@@ -1,0 +1,1 @@
+"""Training the model that suggests symptoms, after Faris et al. (Altibbi)."""
