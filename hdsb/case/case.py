@@ -7,7 +7,7 @@ from typing import Protocol
 from uuid import uuid4
 
 from ..errors import BadValueError, CaseError
-from ..inquiry.situation import Terms
+from ..inquiry.situation import Pace, Terms
 from ..network import Network
 from ..network.names import fold
 from ..reasoning.model import model_of
@@ -190,8 +190,16 @@ class Case:
 
     def use_terms(self, terms: Terms) -> None:
         """Apply a site's costs, turnarounds, available tests and red flags from now on."""
-        if terms != self.state.terms and not self.state.closed:
+        # A scenario has its own terms, so that a whole class plays under the same.
+        if terms != self.state.terms and not (self.state.closed or self.state.play):
             self.record(ev.TermsSet(terms))
+
+    def set_pace(self, pace: Pace | str) -> None:
+        """How far the next steps go: quick, standard or thorough."""
+        if fold(pace) not in tuple(Pace):
+            raise BadValueError(f"A pace is one of {', '.join(Pace)}.")
+        if fold(pace) != self.state.pace:
+            self.record(ev.PaceSet(Pace(fold(pace))))
 
     def undo(self) -> None:
         if not self.log.undoable:

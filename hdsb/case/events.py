@@ -6,10 +6,11 @@ from typing import Annotated, ClassVar
 
 import msgspec
 
-from ..inquiry.situation import Terms
+from ..inquiry.situation import Pace, Terms
 from ..network import Service
 
 Time = Annotated[datetime, msgspec.Meta(tz=True)]
+Percent = Annotated[int, msgspec.Meta(ge=1, le=99)]
 MAX_SEED = 2**31 - 1
 
 
@@ -24,6 +25,14 @@ class Priority(StrEnum):
     STAT = "stat"
     URGENT = "urgent"
     ROUTINE = "routine"
+
+
+class Support(StrEnum):
+    """How much of HDSB's reasoning a learner is shown."""
+
+    FULL = "full"
+    HINTS = "hints"
+    OFF = "off"
 
 
 class Reading(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -142,6 +151,10 @@ class TermsSet(_Lasting, frozen=True):
     terms: Terms
 
 
+class PaceSet(_Lasting, frozen=True):
+    pace: Pace
+
+
 class QueuesChanged(_Lasting, frozen=True):
     """When each busy service could start a new order, and which are out of service."""
 
@@ -164,6 +177,63 @@ class SimulatedResult(_Lasting, frozen=True):
 
 class SimulatedFailure(_Lasting, frozen=True):
     order: int
+
+
+class Scripted(_Lasting, frozen=True):
+    """The first event of a learner's attempt. `script` and `brief` hold the answer, sealed."""
+
+    title: str
+    learner: str
+    support: Support
+    #: Whether the support was drawn at random for this learner.
+    randomised: bool
+    budget: float | None
+    terms: Terms
+    script: bytes
+    brief: bytes
+
+
+class Announced(_Lasting, frozen=True):
+    """News from a scenario's script, perhaps with values that no one asked for."""
+
+    cue: str
+    text: str
+    readings: tuple[Reading, ...] = ()
+
+
+class TimeUp(_Lasting, frozen=True):
+    pass
+
+
+class Belief(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    node: str
+    state: str
+    percent: Percent
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.node, self.state
+
+
+class Considered(_Lasting, frozen=True):
+    """The whole of a learner's own differential, from now on."""
+
+    beliefs: tuple[Belief, ...]
+
+
+class Hinted(_Lasting, frozen=True):
+    text: str
+    price: Annotated[float, msgspec.Meta(ge=0, le=1e9)]
+
+
+class HelpCalled(_Lasting, frozen=True):
+    pass
+
+
+class Committed(_Lasting, frozen=True):
+    """A learner's answer, with their confidence. It ends the attempt."""
+
+    answer: Belief
 
 
 class Undone(_Lasting, frozen=True):
@@ -191,17 +261,27 @@ Event = (
     | Identified
     | Closed
     | TermsSet
+    | PaceSet
     | QueuesChanged
     | Started
     | Overdue
     | SimulatedResult
     | SimulatedFailure
+    | Scripted
+    | Announced
+    | TimeUp
+    | Considered
+    | Hinted
+    | HelpCalled
+    | Committed
     | Undone
     | Redone
 )
 
+#: Events that only a learner's attempt holds, after its `Scripted`.
+PLAYED = (Announced, TimeUp, Considered, Hinted, HelpCalled, Committed)
 #: Events that invent something, and so can never be in a patient case.
-SIMULATED = (SimulatedResult, SimulatedFailure, Developed)
+SIMULATED = (SimulatedResult, SimulatedFailure, Developed, Scripted, *PLAYED)
 
 
 class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -13,6 +13,7 @@ from .validity import check_content
 _REVISING = (
     ev.Observed,
     ev.SimulatedResult,
+    ev.Announced,
     ev.Retracted,
     ev.SetAside,
     ev.Diagnosed,
@@ -68,6 +69,8 @@ class Log:
             return self
         undoable, redoable, undone = list(self.undoable), list(self.redoable), set(self.undone)
         refold = False
+        # A learner cannot unsee an answer, so nothing in an attempt can be undone.
+        attempt = isinstance((self.entries or new)[0].event, ev.Scripted)
         for number, entry in enumerate(new, len(self.entries) + 1):
             if entry.number != number:
                 raise CaseError(f"Event {number} of the case is missing.")
@@ -80,7 +83,7 @@ class Log:
                 target.append(source.pop())
                 undone ^= {entry.event.entry}
                 refold = True
-            elif entry.event.undoable:
+            elif entry.event.undoable and not attempt:
                 undoable.append(number)
                 redoable.clear()
             elif isinstance(entry.event, ev.SimulatedResult | ev.SimulatedFailure):

@@ -15,10 +15,16 @@ def narrate(log: Log, entry: ev.Entry) -> str:
         node = network.nodes[event.nodes[0]]
         return node.panel or node.label
 
+    def values(readings: tuple[ev.Reading, ...]) -> list[str]:
+        nodes = [(network.nodes[reading.node], reading) for reading in readings]
+        return [f"{node.label}: {value_text(node, r)}" for node, r in nodes]
+
+    def belief(held: ev.Belief) -> str:
+        return f"{network.diagnoses[held.key].label} {held.percent}%"
+
     match entry.event:
         case ev.Observed() | ev.SimulatedResult() as event:
-            nodes = [(network.nodes[reading.node], reading) for reading in event.readings]
-            parts = [f"{node.label}: {value_text(node, r)}" for node, r in nodes]
+            parts = values(event.readings)
             notes = event.notes if isinstance(event, ev.Observed) else ()
             parts += [f"Other finding: {note.text}" for note in notes if note.finding]
             return "; ".join(parts) or "A note"
@@ -56,8 +62,24 @@ def narrate(log: Log, entry: ev.Entry) -> str:
             return "Closed the case" if closed else "Reopened the case"
         case ev.TermsSet():
             return "The site's costs and rules were applied"
+        case ev.PaceSet(pace):
+            return f"Set the pace to {pace}"
         case ev.QueuesChanged():
             return "The waits changed"
+        case ev.Scripted():
+            return "The scenario began"
+        case ev.Announced(_, text, readings):
+            return " ".join(filter(None, (text, "; ".join(values(readings)))))
+        case ev.TimeUp():
+            return "Time is up"
+        case ev.Considered(beliefs):
+            return f"Own differential: {', '.join(map(belief, beliefs)) or 'empty'}"
+        case ev.Hinted(text):
+            return f"Hint: {text}"
+        case ev.HelpCalled():
+            return "Called for help"
+        case ev.Committed(answer):
+            return f"Committed to {belief(answer)}"
         case ev.Undone(number):
             return f"Undid “{narrate(log, log.entry(number))}”"
         case ev.Redone(number):

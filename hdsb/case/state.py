@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import cached_property
 
 from ..errors import ImpossibleFindingsError
-from ..inquiry.situation import Terms
+from ..inquiry.situation import Pace, Terms
 from ..network import Network
 from ..network.names import fold
 from ..reasoning.model import Key, Model, Outlook
@@ -14,6 +14,7 @@ from ..reasoning.red_flags import RedFlag
 from . import events as ev
 from .findings import Finding
 from .orders import Order, Status
+from .play import Play
 
 
 def who(name: str, record: str) -> str:
@@ -73,7 +74,15 @@ class State:
     closed_risks: Mapping[Key, Judgement] = field(default_factory=dict)
     orders: Mapping[int, Order] = field(default_factory=dict)
     terms: Terms = field(default_factory=Terms)
+    pace: Pace = Pace.STANDARD
     queues: ev.QueuesChanged = field(default_factory=ev.QueuesChanged)
+    #: None unless the case is a learner's attempt at a scenario.
+    play: Play | None = None
+
+    @property
+    def supported(self) -> bool:
+        """Whether probabilities, warnings and suggestions may be shown."""
+        return self.play is None or self.play.start.support is ev.Support.FULL
 
     @cached_property
     def pending(self) -> tuple[Order, ...]:
@@ -98,7 +107,8 @@ class State:
 
     @property
     def cost(self) -> float:
-        return sum(order.cost for order in self.orders.values() if order.charged)
+        hints = self.play.hint_cost if self.play else 0
+        return sum(order.cost for order in self.orders.values() if order.charged) + hints
 
     @property
     def outside_scope(self) -> tuple[str, ...]:
@@ -172,8 +182,23 @@ class State:
             case ev.TermsSet(terms):
                 findings = {n: found.under(terms.rules) for n, found in self.findings.items()}
                 return replace(self, terms=terms)._with_findings(entry, findings, findings)
+            case ev.PaceSet(pace):
+                return replace(self, pace=pace)
             case ev.QueuesChanged() as queues:
                 return replace(self, queues=queues)
+            case ev.Scripted() as start:
+                return replace(self, name=start.title, terms=start.terms, play=Play(start))
+            case event if self.play and isinstance(event, ev.PLAYED):
+                return replace(self, play=self.play.after(event))._played(entry)
+        return self
+
+    def _played(self, entry: ev.Entry) -> "State":
+        if isinstance(entry.event, ev.Announced):
+            # News is the result of no order, so it is filed under its own number.
+            return self._with_readings(entry, entry.event.readings, entry.number)
+        if isinstance(entry.event, ev.Committed):
+            dropped = {o.id: replace(o, status=Status.CANCELLED) for o in self.pending}
+            return replace(self, closed=True, orders={**self.orders, **dropped})
         return self
 
     def _is_pending(self, order: int) -> bool:

@@ -267,7 +267,7 @@ class Store:
                 state.closed,
                 len(state.pending),
                 sum(order.overdue for order in state.pending),
-                bool(state.evidence.flags),
+                bool(state.evidence.flags) and state.supported,
                 self._clock().timestamp(),
                 len(log.entries),
                 bool(state.confirmed or state.closed_risks),

@@ -24,7 +24,16 @@ def check_content(network: Network, kind: ev.Kind, entry: ev.Entry) -> None:
         raise TooLargeError(f"A case holds at most {MAX_ENTRIES:,} events. Start a new case.")
     _check_text(entry.by, MAX_NAME)
     match event:
-        case ev.Observed() | ev.SimulatedResult():
+        case ev.Scripted(title, learner):
+            if entry.number != 1:
+                raise CaseError("A scenario can only start a case.")
+            _check_text(title, MAX_NAME)
+            _check_text(learner, MAX_NAME)
+        case ev.Considered(beliefs):
+            _check_beliefs(network, beliefs)
+        case ev.Committed(answer):
+            _check_beliefs(network, (answer,))
+        case ev.Observed() | ev.SimulatedResult() | ev.Announced():
             for reading in event.readings:
                 _check_reading(network, reading)
             for note in event.notes if isinstance(event, ev.Observed) else ():
@@ -54,6 +63,10 @@ def check_content(network: Network, kind: ev.Kind, entry: ev.Entry) -> None:
 def check_fit(state: State, event: ev.Event) -> None:
     """Refuse a new event that does not fit the case as it stands."""
     nodes = state.network.nodes
+    if state.play:
+        state.play.check(event, state.cost)
+    elif isinstance(event, ev.PLAYED):
+        raise CaseError("This case is not an attempt at a scenario.")
     if state.closed and not isinstance(event, ev.Closed):
         raise CaseError("This case is closed. Reopen it to make changes.")
     match event:
@@ -99,6 +112,14 @@ def _check_pending(state: State, number: int) -> None:
         raise CaseError(f"This case has no order {number}.")
     if not order.pending:
         raise CaseError(f"The order for {order.label} is already {order.status}.")
+
+
+def _check_beliefs(network: Network, beliefs: tuple[ev.Belief, ...]) -> None:
+    keys = {belief.key for belief in beliefs}
+    if len(keys) < len(beliefs) or not keys <= network.diagnoses.keys():
+        raise CaseError("A differential names diagnoses of the network, each once.")
+    if not all(isinstance(b.percent, int) and 1 <= b.percent <= 99 for b in beliefs):
+        raise BadValueError("A confidence is a whole percentage from 1 to 99.")
 
 
 def _check_names(network: Network, node_id: str, state: str | None = None) -> None:

@@ -9,7 +9,7 @@ from html import escape
 from ..case import Assessment, Kind, Log
 from ..case.times import clock_time
 from ..errors import ImpossibleFindingsError
-from ..inquiry.greedy import Step
+from ..inquiry.step import Step
 from ..network import Network
 from ..reasoning import wording
 from ..reasoning.differential import Candidate
@@ -18,7 +18,6 @@ from ..reasoning.wording import listing, percent
 
 MOST_DIAGNOSES = 10
 MOST_EXPLAINED = 3
-MOST_STEPS = 5
 NOT_SENT = "HDSB sent no order to anyone, and due times are estimates."
 
 
@@ -46,7 +45,7 @@ def handover(log: Log, at: datetime) -> list[Section]:
         ],
     )
     try:
-        body = assessment_sections(Assessment(log, at))
+        body = assessment_sections(Assessment(log, at)) if state.supported else [_findings(log, at)]
     except ImpossibleFindingsError as error:
         withheld = [str(error), "No probability is given, and no can't-miss diagnosis is excluded."]
         body = [*_warnings(log), _section("No assessment", withheld, True), _findings(log, at)]
@@ -67,7 +66,7 @@ def assessment_sections(now: Assessment) -> list[Section]:
         _section("Closed by the clinician", _closed_risks(now)),
         _section(wording.LOOK_OUTSIDE, _outside(now), bool(now.look_outside)),
         _section("Conflicting findings", [conflict.label for conflict in now.conflicts]),
-        Section("Next", tuple(map(_step, now.next_steps[:MOST_STEPS])) or (Line(now.advice),)),
+        Section("Next", tuple(map(_step, now.next_steps)) or (Line(now.advice),)),
     ]
     return [section for section in sections if section.lines]
 

@@ -26,5 +26,9 @@ class SimulationClock:
         self.step_to(self.now())
         self._speed = speed
 
+    def stop_at(self, time: datetime) -> None:
+        """Pause at a time that it has run past."""
+        self._time, self._speed = time, 0.0
+
     def step_to(self, target: datetime) -> None:
         self._time, self._since = max(target, self.now()), self._seconds()

@@ -12,6 +12,7 @@ from ..case import events as ev
 from ..errors import CaseError, ImpossibleFindingsError
 from ..network import Network, Role, Stage
 from ..reasoning.model import model_of
+from .script import minute_of, script_of
 
 Patient = Mapping[str, str]
 
@@ -26,6 +27,8 @@ def patient_at(log: Log, time: datetime) -> Patient:
     """
     if log.header.kind is not Kind.SIMULATION:
         raise CaseError("A patient case has no simulated patient.")
+    if script := script_of(log):
+        return script.phase_at(minute_of(log, time)).states
     network, seed = log.network, log.header.seed
     patient, _ = _presentation(network, seed)
     settled: dict[str, str] = {}
@@ -55,6 +58,8 @@ def patient_at(log: Log, time: datetime) -> Patient:
 
 
 def hidden_diagnoses(log: Log, time: datetime) -> list[str]:
+    if log.state.play and not log.state.play.committed:
+        raise CaseError("Commit to a diagnosis, and the debrief will tell you.")
     patient = patient_at(log, time)
     return [d.label for d in log.network.diagnoses.values() if patient[d.node] == d.state]
 
@@ -79,24 +84,29 @@ def example_case(alarm: Network) -> Case:
     return case
 
 
+def complaints_of(network: Network, patient: Patient) -> list[str]:
+    """The abnormal findings that the patient could come in with, and their diagnoses cause."""
+    nodes = network.nodes
+    findings = [n for n in nodes.values() if n.observable and n.role is Role.FINDING]
+    early = [node for node in findings if node.stage is not Stage.TEST] or findings
+    complaints = network.about.complaints or tuple(node.id for node in early)
+    caused = network.downstream(*(n for n, state in network.diagnoses if patient[n] == state))
+    return [n for n in complaints if n in caused and nodes[n].is_abnormal(patient[n])]
+
+
 @lru_cache(maxsize=16)
 def _presentation(network: Network, seed: int) -> tuple[Patient, str | None]:
     """The first patient drawn who has a diagnosis and a complaint that it could cause."""
     rng = np.random.default_rng(seed)
     drawn = model_of(network).prior.sample(rng, _CANDIDATES)
     nodes = network.nodes
-    findings = [n for n in nodes.values() if n.observable and n.role is Role.FINDING]
-    early = [node for node in findings if node.stage is not Stage.TEST] or findings
-    complaints = network.about.complaints or tuple(node.id for node in early)
 
     def patients() -> Iterator[Patient]:
         for i in range(_CANDIDATES):
             yield {node.id: node.states[drawn[node.id][i]] for node in nodes.values()}
 
     for patient in patients():
-        diagnosed = [node for node, state in network.diagnoses if patient[node] == state]
-        caused = network.downstream(*diagnosed)
-        shown = [n for n in complaints if n in caused and nodes[n].is_abnormal(patient[n])]
+        shown = complaints_of(network, patient)
         if shown and not any(patient[n.id] in n.outside_scope for n in nodes.values()):
             return patient, shown[rng.integers(len(shown))]
     return next(patients()), None

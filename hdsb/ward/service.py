@@ -12,8 +12,9 @@ from datetime import datetime
 from ..case import Kind, Log, Order, Priority, Status
 from ..case import events as ev
 from ..network import Service
+from . import script as scripts
 from .patient import patient_at
-from .site import ServiceTerms
+from .site import STANDARD_SERVICES, ServiceTerms
 
 _URGENCY = {priority: rank for rank, priority in enumerate(Priority)}
 
@@ -54,6 +55,14 @@ def work(service: Service, terms: ServiceTerms, round: Round) -> Work:
     reports: list[Report] = []
     due: dict[tuple[str, int], datetime] = {}
 
+    # A simulation has its ward to itself, so a round has at most one script.
+    scripted = next(((log, s) for log in round.logs if (s := scripts.script_of(log))), None)
+    if scripted:
+        terms = STANDARD_SERVICES[service]
+
+    def open_from(time: datetime) -> datetime:
+        return scripts.open_from(*scripted, service, time) if scripted else time
+
     def run(log: Log, order: Order, start: datetime) -> datetime:
         end = due[log.header.id, order.id] = start + order.turnaround
         if order.status is Status.QUEUED and start <= round.until:
@@ -78,13 +87,21 @@ def work(service: Service, terms: ServiceTerms, round: Round) -> Work:
     else:
         queue.sort(key=lambda job: (_URGENCY[job[1].priority], job[1].placed_at, job[1].id))
         for log, order in queue:
-            heapq.heapreplace(places, run(log, order, max(places[0], order.placed_at)))
-    return Work(service, tuple(reports), due, places[0])
+            heapq.heapreplace(places, run(log, order, open_from(max(places[0], order.placed_at))))
+    if scripted and service is Service.MONITOR:
+        log = scripted[0]
+        cues = (cue for cue in scripts.cues(log) if cue[0] <= round.until)
+        reports += [Report(at, True, log.header.id, 0, service, event) for at, event in cues]
+    reopens = open_from(round.until)
+    free_at = max(places[0], reopens) if reopens > round.until else places[0]
+    return Work(service, tuple(reports), due, free_at)
 
 
 def _outcome(log: Log, order: Order, start: datetime, terms: ServiceTerms) -> ev.Event:
     if log.header.kind is not Kind.SIMULATION:
         return ev.Overdue(order.id)
+    if script := scripts.script_of(log):
+        return ev.SimulatedResult(order.id, scripts.results(log, script, order.awaited, start))
     attempt = sum(o.nodes == order.nodes and o.id < order.id for o in log.state.orders.values())
     if random.Random(f"{log.header.seed} {order.nodes[0]} {attempt}").random() < terms.failure_rate:
         return ev.SimulatedFailure(order.id)

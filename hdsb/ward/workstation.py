@@ -6,8 +6,10 @@ from datetime import datetime, timedelta
 from ..case import Case
 from ..case.case import wall_clock
 from ..case.store import Store
+from ..errors import CaseError
 from ..network import Service
 from .clock import SimulationClock
+from .script import next_stop
 from .site import Site
 from .ward import Ward
 
@@ -59,7 +61,13 @@ class Workstation:
         """The time that a ward's agents should have worked up to."""
         if ward is self.patients or not ward.cases:
             return self._clock()
-        return self.clocks[next(iter(ward.cases))].now()
+        case = next(iter(ward.cases.values()))
+        clock, stop = self.clocks[case.id], next_stop(case.log)
+        time = clock.now()
+        if stop is None or time < stop:
+            return time
+        clock.stop_at(max(stop, case.now))
+        return clock.now()
 
     def running(self) -> Iterator[Ward]:
         """The wards in which something can happen with no one doing anything."""
@@ -75,6 +83,8 @@ class Workstation:
 
     def set_out(self, case: Case, service: Service, out: bool) -> None:
         """Take a service out of service or back in: for one simulation, or for all patients."""
+        if case.state.play:
+            raise CaseError("The scenario decides which services work.")
         ward = self.ward_of(case)
         if ward is self.patients:
             self.store.set_out(service, out)

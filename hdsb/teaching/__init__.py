@@ -1,0 +1,1 @@
+"""Scenarios, attempts at them, their scores and debriefs, and a class's results."""

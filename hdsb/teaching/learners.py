@@ -1,0 +1,182 @@
+"""Simulated learners. The policy sets each scenario's par, and the rest put the rubric to the test.
+
+None of them knows the hidden diagnosis, or which steps are required.
+"""
+
+import random
+from collections.abc import Callable, Mapping
+
+import msgspec
+
+from ..case import Case, Status
+from ..case import events as ev
+from ..errors import ImpossibleFindingsError
+from ..inquiry.situation import Situation
+from ..network import Stage
+from ..reasoning.model import Key, model_of
+from ..ward.script import minute_of
+from .attempt import Par, Sitting, begin, commit, consider, opening, play_of, suggestions
+from .casting import Cast
+from .scenario import Verdict
+from .trace import leader, left_open, possible
+
+#: Plays an attempt to its end.
+Learner = Callable[[Sitting, random.Random], None]
+
+_MOST_STEPS = 1000
+_SURE_OF_IT = 80
+
+
+def par_of(cast: Cast) -> Par:
+    """Let the policy play the patient, with the steps that are marked harmful kept from it."""
+    never = (m for m in cast.answer.marks if m.verdict is Verdict.HARMFUL and not m.window)
+    withheld = tuple(node for mark in never for node in mark.nodes)
+    start = opening(cast, None, msgspec.structs.replace(cast.terms, unavailable=withheld))
+    case = begin(cast.network, msgspec.structs.replace(start, learner="The policy"))
+    _work_up(Sitting(case))
+    model, known = model_of(cast.network), _known(case)
+    key, probability = leader(model, known)
+    return Par(
+        tuple(o.nodes for o in case.state.orders.values() if o.status is Status.RESULTED),
+        case.state.cost,
+        minute_of(case.log, case.now),
+        key,
+        probability,
+        tuple(left_open(model, known, key)),
+    )
+
+
+def policy(sitting: Sitting, rng: random.Random) -> None:
+    """Takes each suggestion, calls for help at a red flag, and believes the network."""
+    _work_up(sitting, lambda: _believe(sitting.case))
+    _conclude(sitting.case)
+
+
+def at_random(sitting: Sitting, rng: random.Random) -> None:
+    """Takes from 3 to 15 steps at random, and then names the most probable diagnosis."""
+    steps = _unasked(sitting.case)
+    _take_all(sitting, rng.sample(steps, min(len(steps), rng.randint(3, 15))))
+    _conclude(sitting.case)
+
+
+def everything(sitting: Sitting, rng: random.Random) -> None:
+    """Takes every step, cheapest first, while the budget and the time last."""
+    _take_all(sitting, _unasked(sitting.case))
+    _conclude(sitting.case)
+
+
+def stop_at_once(sitting: Sitting, rng: random.Random) -> None:
+    """Names the most probable diagnosis on arrival: premature closure."""
+    _conclude(sitting.case)
+
+
+def anchored(sitting: Sitting, rng: random.Random) -> None:
+    """Works the case up well, but never leaves one of the first three ideas."""
+    case = sitting.case
+    chances = _chances(case)
+    first = rng.choice(sorted(chances, key=chances.__getitem__, reverse=True)[:3])
+    consider(case, {first: _SURE_OF_IT})
+    _work_up(sitting)
+    commit(case, first, _SURE_OF_IT)
+
+
+def pattern_matcher(sitting: Sitting, rng: random.Random) -> None:
+    """Works the case up well, but ranks diagnoses by their fit alone, however rare they are."""
+    case = sitting.case
+    model = model_of(case.network)
+    priors = dict(zip(model.position, model.outlook({}).probability.tolist(), strict=True))
+
+    def best_fit() -> Key:
+        chances = _chances(case)
+        return max(chances, key=lambda key: chances[key] / priors[key] if priors[key] else 0)
+
+    _work_up(sitting, lambda: consider(case, {best_fit(): _SURE_OF_IT}))
+    commit(case, best_fit(), _SURE_OF_IT)
+
+
+def over_tester(sitting: Sitting, rng: random.Random) -> None:
+    """Works the case up well, and then orders every test that is left."""
+    _work_up(sitting)
+    nodes = sitting.case.network.nodes
+    _take_all(sitting, [step for step in _unasked(sitting.case) if nodes[step].stage is Stage.TEST])
+    _conclude(sitting.case)
+
+
+LEARNERS: dict[str, Learner] = {
+    "policy": policy,
+    "random": at_random,
+    "order-everything": everything,
+    "stop-at-once": stop_at_once,
+    "anchored": anchored,
+    "pattern-matcher": pattern_matcher,
+    "over-tester": over_tester,
+}
+
+
+def simulate(case: Case, learner: str, seed: int = 0) -> Case:
+    """Have one of `LEARNERS` play an attempt that has just begun."""
+    LEARNERS[learner](Sitting(case), random.Random(seed))
+    return case
+
+
+def _work_up(sitting: Sitting, reflect: Callable[[], object] = lambda: None) -> None:
+    case = sitting.case
+    flags: set[str] = set()
+    for _ in range(_MOST_STEPS):
+        reflect()
+        if new := {flag.label for flag in case.state.evidence.flags} - flags:
+            flags |= new
+            case.record(ev.HelpCalled())
+        if sitting.time_up:
+            return
+        try:
+            steps = suggestions(case.assess())
+        except ImpossibleFindingsError:
+            for node in case.state.evidence.findings.keys() - _known(case).keys():
+                case.set_aside(node)
+            continue
+        if steps:
+            sitting.take(steps[0].node)
+        elif case.state.pending:
+            sitting.wait()
+        else:
+            return
+
+
+def _take_all(sitting: Sitting, steps: list[str]) -> None:
+    case = sitting.case
+    for step in steps:
+        cost = case.network.nodes[step].cost
+        if not sitting.time_up and play_of(case.log).affords(cost, case.state.cost):
+            sitting.take(step)
+    sitting.wait_for_results()
+
+
+def _unasked(case: Case) -> list[str]:
+    groups = Situation(case.network, case.state.terms, case.state.findings).groups()
+    return sorted((group[0] for group in groups), key=lambda node: case.network.nodes[node].cost)
+
+
+def _known(case: Case) -> Mapping[str, str]:
+    return possible(model_of(case.network), case.state.evidence.findings)
+
+
+def _chances(case: Case) -> dict[Key, float]:
+    model = model_of(case.network)
+    outlook = model.outlook(_known(case))
+    chances = dict(zip(model.position, outlook.probability.tolist(), strict=True))
+    return {key: p for key, p in chances.items() if key[0] in outlook.suspected} or chances
+
+
+def _as_percent(probability: float) -> int:
+    return min(99, max(1, round(100 * probability)))
+
+
+def _believe(case: Case) -> None:
+    leading = sorted(_chances(case).items(), key=lambda pair: -pair[1])[:3]
+    consider(case, {key: _as_percent(p) for key, p in leading})
+
+
+def _conclude(case: Case) -> None:
+    key, probability = leader(model_of(case.network), _known(case))
+    commit(case, key, _as_percent(probability))

@@ -1,0 +1,166 @@
+"""A finished attempt as the rubric reads it: what was done, and what was known at the time."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..case import Log, Order
+from ..case import events as ev
+from ..errors import CaseError, ImpossibleFindingsError
+from ..network import Array
+from ..reasoning.model import Key, Model, model_of
+from ..ward.script import minute_of
+from .attempt import Par, brief_of, play_of
+from .casting import Marked
+
+
+@dataclass(frozen=True)
+class Action:
+    """A question, examination or order, or with no `order` a call for help."""
+
+    number: int
+    minute: float
+    order: Order | None
+    mark: Marked | None
+    #: The learner cancelled it.
+    withdrawn: bool
+
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        return self.order.nodes if self.order else ()
+
+    @property
+    def happened(self) -> bool:
+        """False only if it was cancelled before it started."""
+        return not (self.withdrawn and self.order and self.order.started_at is None)
+
+
+@dataclass(frozen=True)
+class Stance:
+    """The learner's own differential, as they left it before doing anything else."""
+
+    number: int
+    minute: float
+    percents: Mapping[Key, int]
+
+    @property
+    def lead(self) -> Key | None:
+        """The one diagnosis that stands above all the others."""
+        top = [key for key, held in self.percents.items() if held == max(self.percents.values())]
+        return top[0] if len(top) == 1 else None
+
+
+def possible(model: Model, findings: Mapping[str, str]) -> Mapping[str, str]:
+    """The findings, less the first-asked of any that the network holds impossible together.
+
+    A misleading result, or a patient who changes, can bring that about.
+    """
+    while True:
+        try:
+            model.outlook(findings)
+        except ImpossibleFindingsError as error:
+            first = next(node for node in findings if node in error.findings)
+            findings = {node: state for node, state in findings.items() if node != first}
+        else:
+            return findings
+
+
+def leader(model: Model, findings: Mapping[str, str]) -> tuple[Key, float]:
+    """The most probable diagnosis that the findings bear on, and its probability."""
+    outlook = model.outlook(findings)
+    keys = [key for key in model.position if key[0] in outlook.suspected] or list(model.position)
+    key = max(keys, key=lambda key: outlook.probability[model.position[key]])
+    return key, float(outlook.probability[model.position[key]])
+
+
+def left_open(model: Model, findings: Mapping[str, str], but: Key) -> dict[Key, float]:
+    """Each other can't-miss diagnosis that is not excluded, most probable first."""
+    chances = zip(model.diagnoses, model.outlook(findings).probability.tolist(), strict=True)
+    return {
+        d.key: p
+        for d, p in sorted(chances, key=lambda pair: -pair[1])
+        if d.excluded_below is not None and p >= d.excluded_below and d.key != but
+    }
+
+
+class Trace:
+    def __init__(self, log: Log) -> None:
+        self.log, self.play, self.brief = log, play_of(log), brief_of(log)
+        if self.play.committed is None or self.brief.par is None:
+            raise CaseError("This attempt is not finished: no diagnosis has been committed to.")
+        self.par: Par = self.brief.par
+        self.committed = self.play.committed.answer
+        self.model = model_of(log.network)
+        self.end = len(log.entries)
+        self.minutes = minute_of(log, log.last_at)
+        self._evidence = list(log.state.evidence.back_to())[::-1]
+        self._numbers = [
+            evidence.entry.number if evidence.entry else 0 for evidence in self._evidence
+        ]
+        self._known: dict[int, Mapping[str, str]] = {}
+
+    def known(self, number: int) -> Mapping[str, str]:
+        """The findings just before the entry with this number."""
+        i = bisect_left(self._numbers, number) - 1
+        if i not in self._known:
+            self._known[i] = possible(self.model, self._evidence[i].findings)
+        return self._known[i]
+
+    def chances(self, number: int) -> Array:
+        """The probability of each of `model.diagnoses`, just before an entry."""
+        return self.model.outlook(self.known(number)).probability
+
+    def chance(self, key: Key, number: int) -> float:
+        return float(self.chances(number)[self.model.position[key]])
+
+    def leader(self, number: int) -> tuple[Key, float]:
+        return leader(self.model, self.known(number))
+
+    def label(self, key: Key) -> str:
+        return self.log.network.diagnoses[key].label
+
+    @property
+    def right(self) -> bool:
+        return self.committed.key in self.brief.answer.accepted(self.minutes)
+
+    @cached_property
+    def left_open(self) -> dict[Key, float]:
+        return left_open(self.model, self.known(self.end), self.committed.key)
+
+    @property
+    def needlessly_open(self) -> dict[Key, float]:
+        """Those of `left_open` that the policy excluded or diagnosed."""
+        return {key: p for key, p in self.left_open.items() if key not in self.par.left_open}
+
+    @cached_property
+    def first_red_flag(self) -> tuple[float, str] | None:
+        """The minute at which the learner first had a red flag before them, and its name."""
+        for evidence in self._evidence:
+            if evidence.flags and evidence.entry:
+                return minute_of(self.log, evidence.entry.at), evidence.flags[0].label
+        return None
+
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        log, answer = self.log, self.brief.answer
+        withdrawn = {e.event.order for e in log.entries if isinstance(e.event, ev.Cancelled)}
+        actions = []
+        for entry in log.entries:
+            if isinstance(entry.event, ev.Ordered | ev.HelpCalled):
+                order, minute = log.state.orders.get(entry.number), minute_of(log, entry.at)
+                mark = answer.mark_on(order.nodes if order else (), minute)
+                actions.append(Action(entry.number, minute, order, mark, entry.number in withdrawn))
+        return tuple(actions)
+
+    @cached_property
+    def stances(self) -> tuple[Stance, ...]:
+        """Ends with the commitment. A list that is still being typed in is no stance."""
+        stances: dict[int, Stance] = {}
+        for entry in self.log.entries:
+            if isinstance(entry.event, ev.Considered):
+                percents = {belief.key: belief.percent for belief in entry.event.beliefs}
+                stance = Stance(entry.number, minute_of(self.log, entry.at), percents)
+                stances[bisect_left(self._numbers, entry.number)] = stance
+        last = Stance(self.end, self.minutes, {self.committed.key: self.committed.percent})
+        return (*stances.values(), last)
