@@ -16,7 +16,7 @@ from .entry import Entry
 from .graph_view import GraphView
 from .presenter import Shown
 from .rows import Row, Rows
-from .theme import Tone, is_dark
+from .theme import Tone
 from .timeline_plot import Canvas, plot
 from .widgets import button, column, row
 
@@ -147,9 +147,7 @@ class TimelineTab(QWidget):
     def _plot(self) -> None:
         if self._shown is None:
             return
-        now, size = self._shown.figures, self.picture.size()
-        colours = Tone.PLAIN.ink.name(), Tone.PLAIN.fill.name()
-        canvas = Canvas(size.width(), size.height(), self.devicePixelRatioF(), *colours, is_dark())
+        now, canvas = self._shown.figures, Canvas.of(self.picture)
         wanted = self._shown.log.state.evidence, canvas
         if now is None:
             self._plotted = None
@@ -180,4 +178,6 @@ class CentreView(QTabWidget):
 
     def present(self, shown: Shown) -> None:
         self._shown = shown
-        self._tabs[self.currentIndex()].present(shown)
+        # A learner's attempt adds a tab of its own, which follows the case by itself.
+        if self.currentIndex() < len(self._tabs):
+            self._tabs[self.currentIndex()].present(shown)

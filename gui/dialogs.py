@@ -115,15 +115,22 @@ def ask_first(
 
 
 def choose_file(
-    parent: QWidget, title: str, pattern: str, chosen: Callable[[Path], object], suffix: str = ""
+    parent: QWidget,
+    title: str,
+    pattern: str,
+    chosen: Callable[[Path], object],
+    suffix: str = "",
+    name: str = "",
 ) -> None:
-    """A file to open, or with `suffix` one to save."""
+    """A file to open, with `suffix` one to save, or with no `pattern` a folder."""
     dialog = QFileDialog(parent, title, filter=pattern)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if suffix:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
+        dialog.selectFile(name and f"{name}.{suffix}")
     else:
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        modes = QFileDialog.FileMode
+        dialog.setFileMode(modes.ExistingFile if pattern else modes.Directory)
     dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
     dialog.open()

@@ -1,12 +1,13 @@
-"""The handover report as a PDF."""
+"""A report as a PDF."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
     QFont,
+    QImage,
     QPageLayout,
     QPageSize,
     QPainter,
@@ -21,12 +22,17 @@ from hdsb.reasoning.wording import printable
 _FOOTER = 24
 
 
-def as_pdf(sections: Sequence[report.Section]) -> bytes:
-    """Every page ends with the first section's title and first line, so none can go astray."""
+def as_pdf(
+    sections: Sequence[report.Section], title: str = "Handover", picture: QImage | None = None
+) -> bytes:
+    """Every page ends with the first section's title and first line, so none can go astray.
+
+    `picture` goes after the first section, at the width of the page.
+    """
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    writer.setTitle("Handover")
+    writer.setTitle(title)
     writer.setResolution(96)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF(16, 14, 16, 12), QPageLayout.Unit.Millimeter)
@@ -37,7 +43,13 @@ def as_pdf(sections: Sequence[report.Section]) -> bytes:
     document.documentLayout().setPaintDevice(writer)
     document.setDefaultFont(font)
     document.setIndentWidth(18)
-    document.setHtml(report.as_html(sections))
+    figure = ""
+    if picture:
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("picture"), picture)
+        width = int(body.width() - 2 * document.documentMargin())
+        height = width * picture.height() // picture.width()
+        figure = f'<p><img src="picture" width="{width}" height="{height}"></p>'
+    document.setHtml(report.as_html(sections[:1]) + figure + report.as_html(sections[1:]))
     document.setPageSize(body.size())
     context = QAbstractTextDocumentLayout.PaintContext()
     # Paper is white, whatever the window's theme.

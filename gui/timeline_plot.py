@@ -1,13 +1,21 @@
 """The probabilities over time, drawn by matplotlib into an image, on any thread."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import cycle
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
 
 from hdsb import Assessment
 from hdsb.reasoning.wording import percent, printable
+
+from .theme import Tone, is_dark
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _MOST_LINES = 6
 _MOST_LABELLED = 14
@@ -24,19 +32,47 @@ class Canvas:
     paper: str
     dark: bool
 
+    @classmethod
+    def of(cls, widget: QWidget) -> "Canvas":
+        colours = Tone.PLAIN.ink.name(), Tone.PLAIN.fill.name()
+        return cls(widget.width(), widget.height(), widget.devicePixelRatioF(), *colours, is_dark())
+
+    def figure(self) -> "Figure":
+        from matplotlib.figure import Figure
+
+        size = self.width / 100, self.height / 100
+        return Figure(size, dpi=100 * self.density, facecolor=self.paper, layout="constrained")
+
+    def styles(self) -> Iterator[tuple[str, str, str]]:
+        """A colour, a marker and dashes for each line, so that colour is not the only signal."""
+        return zip(_DARK if self.dark else _LIGHT, "osD^vP", cycle(("-", "--")), strict=False)
+
+    def dress(self, axes: "Axes") -> None:
+        axes.set_facecolor(self.paper)
+        axes.tick_params(colors=self.ink, labelsize=8)
+        axes.grid(axis="y", color=self.ink, alpha=0.15)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.spines[["left", "bottom"]].set_color(self.ink)
+
+    def image(self, figure: "Figure") -> QImage:
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+        drawn = FigureCanvasAgg(figure)
+        pixels, (width, height) = drawn.print_to_buffer()  # type: ignore[no-untyped-call]
+        image = QImage(pixels, width, height, QImage.Format.Format_RGBA8888).copy()
+        image.setDevicePixelRatio(self.density)
+        return image
+
 
 def plot(now: Assessment, canvas: Canvas) -> QImage:
     """The diagnoses that lead now, and those that once did."""
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
     moments = now.timeline
-    size = canvas.width / 100, canvas.height / 100
-    figure = Figure(size, dpi=100 * canvas.density, facecolor=canvas.paper, layout="constrained")
-    axes = figure.add_subplot(facecolor=canvas.paper, ylim=(-3, 103))
+    figure = canvas.figure()
+    axes = figure.add_subplot(ylim=(-3, 103))
     steps = range(1, len(moments) + 1)
-    styles = zip(_DARK if canvas.dark else _LIGHT, "osD^vP", cycle(("-", "--")), strict=False)
+    styles = canvas.styles()
     for (key, label), (colour, marker, dashes) in zip(_leading(now).items(), styles, strict=False):
         chances = [moment.probabilities[key] for moment in moments]
         axes.plot(
@@ -47,29 +83,22 @@ def plot(now: Assessment, canvas: Canvas) -> QImage:
             markevery=max(1, len(moments) // 30),
             markersize=5,
             linestyle=dashes,
-            label=f"{_plain(label, 30)} {percent(chances[-1])}",
+            label=f"{plain(label, 30)} {percent(chances[-1])}",
         )
     if len(moments) <= _MOST_LABELLED:
-        labels = [_plain(moment.label, 36) for moment in moments]
+        labels = [plain(moment.label, 36) for moment in moments]
         axes.set_xticks(steps, labels, rotation=30, ha="right", rotation_mode="anchor")
     else:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.set_xlabel("Changes in the findings, in order", color=canvas.ink, fontsize=8)
     axes.set_xlim(0.5, len(moments) + 0.5)
     axes.set_ylabel("Probability (%)", color=canvas.ink, fontsize=8)
-    axes.tick_params(colors=canvas.ink, labelsize=8)
-    axes.grid(axis="y", color=canvas.ink, alpha=0.15)
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.spines[["left", "bottom"]].set_color(canvas.ink)
+    canvas.dress(axes)
     if axes.lines:
         figure.legend(
             loc="outside upper center", ncols=2, fontsize=8, frameon=False, labelcolor=canvas.ink
         )
-    drawn = FigureCanvasAgg(figure)
-    pixels, (width, height) = drawn.print_to_buffer()  # type: ignore[no-untyped-call]
-    image = QImage(pixels, width, height, QImage.Format.Format_RGBA8888).copy()
-    image.setDevicePixelRatio(canvas.density)
-    return image
+    return canvas.image(figure)
 
 
 def _leading(now: Assessment) -> Mapping[tuple[str, str], str]:
@@ -83,7 +112,7 @@ def _leading(now: Assessment) -> Mapping[tuple[str, str], str]:
     return {key: now.network.diagnoses[key].label for key in keys}
 
 
-def _plain(text: str, most: int) -> str:
+def plain(text: str, most: int) -> str:
     """matplotlib reads $…$ as mathematics, and hides a label that starts with an underscore."""
     text = printable(text)
     return " " + (text if len(text) <= most else text[: most - 1] + "…").replace("$", r"\$")
