@@ -109,9 +109,12 @@ class Banners(QWidget):
                 tone, text, tuple(title for title, _ in offers), shown.log.header.id, actions
             )
 
-        if flags := dict.fromkeys(flag.label for flag in state.evidence.flags):
+        if state.play and state.play.committed:
+            return
+        flags = dict.fromkeys(flag.label for flag in state.evidence.flags)
+        if flags and state.supported:
             yield notice(Tone.RED, f"⚠ {wording.UNSTABLE}. {', '.join(flags)}.")
-        if state.outside_scope:
+        if state.outside_scope and state.supported:
             yield notice(Tone.RED, f"⚠ {wording.OUTSIDE_SCOPE}: {'; '.join(state.outside_scope)}.")
         if isinstance(shown.error, ImpossibleFindingsError):
             clash = [node for node in state.findings if node in shown.error.findings][

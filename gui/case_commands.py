@@ -60,6 +60,10 @@ class CaseCommands:
         def close() -> None:
             desk.act(case, lambda case: case.record(ev.Closed()), lambda: desk.put_away(case))
 
+        if play := case.state.play:
+            # A warning would give the learner what their support may not.
+            (partial(desk.put_away, case) if play.committed else close)()
+            return
         risks = [risk.label for risk in now.open_risks] if now and now.has_complaint else []
         warnings = (
             "The patient is unstable." if case.state.evidence.flags else "",

@@ -22,6 +22,8 @@ from .value_dialogs import ValueDialog
 class Commands:
     def __init__(self, window: QWidget, desk: Desk, presenter: Presenter) -> None:
         self.window, self.desk, self.presenter = window, desk, presenter
+        #: What Diagnose does in a learner's attempt.
+        self.commit_to: Callable[[tuple[str, str]], object] = lambda _: None
 
     @property
     def case(self) -> Case:

@@ -19,6 +19,8 @@ def node_menu(commands: Commands, name: str, state: str | None = None) -> QMenu:
     finding = case.state.findings.get(name)
     unobserved = name not in case.state.evidence.findings
     menu.addAction(literal(node.label[:80])).setEnabled(False)
+    if case.state.play:
+        return _attempt_menu(commands, menu, node, state)
     # On a diagnosis, a value is evidence, which is easily mistaken for Diagnose.
     apart = node.role is Role.DIAGNOSIS or len(node.states) > 8
     add_values(commands, menu.addMenu("Known &value") if apart else menu, node)
@@ -31,11 +33,7 @@ def node_menu(commands: Commands, name: str, state: str | None = None) -> QMenu:
         )
     recommend = partial(commands.presenter.recommend, name, state)
     action(menu, "Recommend &Test", recommend).setEnabled(unobserved)
-    if case.state.terms.offers(node):
-        orders = menu.addMenu(commands.order_verb(name))
-        orders.setEnabled(all(name not in order.nodes for order in case.state.pending))
-        for priority in reversed(Priority):
-            action(orders, priority.title(), partial(commands.order, name, priority))
+    _add_orders(commands, menu, node)
     action(menu, "&What if…", partial(commands.what_if, name)).setEnabled(unobserved)
     menu.addSeparator()
     diagnoses = [d for d in node.named_diagnoses if state in (None, d.state)]
@@ -49,6 +47,30 @@ def node_menu(commands: Commands, name: str, state: str | None = None) -> QMenu:
     menu.addSeparator()
     action(menu, "&Sources…", partial(commands.show_sources, name))
     return menu
+
+
+def _attempt_menu(commands: Commands, menu: QMenu, node: Node, state: str | None) -> QMenu:
+    """A learner enters no value, and without full support is offered no reasoning."""
+    case = commands.case
+    _add_orders(commands, menu, node)
+    if case.state.supported:
+        if node.id not in case.state.evidence.findings:
+            action(menu, "Recommend &Test", partial(commands.presenter.recommend, node.id, state))
+            action(menu, "&What if…", partial(commands.what_if, node.id))
+        diagnoses = [d for d in node.named_diagnoses if state in (None, d.state)]
+        if len(diagnoses) == 1 and not case.state.closed:
+            action(menu, "&Commit to it…", partial(commands.commit_to, diagnoses[0].key))
+        action(menu, "&Sources…", partial(commands.show_sources, node.id))
+    return menu
+
+
+def _add_orders(commands: Commands, menu: QMenu, node: Node) -> None:
+    state = commands.case.state
+    if state.terms.offers(node):
+        orders = menu.addMenu(commands.order_verb(node.id))
+        orders.setEnabled(all(node.id not in order.nodes for order in state.pending))
+        for priority in reversed(Priority):
+            action(orders, priority.title(), partial(commands.order, node.id, priority))
 
 
 def add_values(commands: Commands, menu: QMenu, node: Node) -> None:
@@ -78,8 +100,9 @@ def _add_judgements(commands: Commands, menu: QMenu, diagnosis: Diagnosis) -> No
 def order_menu(commands: Commands, number: int) -> QMenu:
     order, menu = commands.case.state.orders[number], passing_menu(commands.window)
     if order.pending:
-        action(menu, "&Enter result…", partial(commands.enter_values, order.awaited, order))
-        action(menu, "Mark as &failed", partial(commands.record, ev.MarkedFailed(number)))
+        if not commands.case.state.play:
+            action(menu, "&Enter result…", partial(commands.enter_values, order.awaited, order))
+            action(menu, "Mark as &failed", partial(commands.record, ev.MarkedFailed(number)))
         action(menu, "&Cancel order", partial(commands.record, ev.Cancelled(number)))
     else:
         again = f"{commands.order_verb(order.nodes[0])} &again"

@@ -69,6 +69,7 @@ class OrdersView(QWidget):
             if not o.pending
         ]
         self.rows.fill(rows, "No orders yet.")
+        self.enter.setVisible(not state.play)
         if state.pending and not self._pending():
             self.rows.select(state.pending[0].id)
         self.total.put(f"cost so far {state.cost:g}" if state.orders else "")
@@ -91,7 +92,7 @@ class OrdersView(QWidget):
             each.setEnabled(self._pending() is not None)
 
     def _enter(self) -> None:
-        if order := self._pending():
+        if (order := self._pending()) and not self._commands.case.state.play:
             self._commands.enter_values(order.awaited, order)
 
     def _cancel(self) -> None:

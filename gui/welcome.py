@@ -1,5 +1,7 @@
 """What the window shows while no case is open."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QWidget
 
 from hdsb import Kind
@@ -27,12 +29,13 @@ _STEPS = (
 
 
 class Welcome(QWidget):
-    def __init__(self, cases: CaseCommands) -> None:
+    def __init__(self, cases: CaseCommands, play: Callable[[], object]) -> None:
         super().__init__()
         self.example = button("Try the example case", cases.start_example)
         self.patient = button("New patient case…", lambda: cases.new_case(Kind.PATIENT))
         self.simulation = button("New simulation…", lambda: cases.new_case(Kind.SIMULATION))
-        for each in (self.example, self.patient, self.simulation):
+        self.scenario = button("Play a scenario…", play, "A teaching case, with a debrief")
+        for each in (self.example, self.patient, self.simulation, self.scenario):
             each.setMinimumHeight(38)
             each.setAutoDefault(True)
         body = QWidget()
@@ -44,7 +47,7 @@ class Welcome(QWidget):
                 column(Text(title, bold=True, scale=1.15), Text(text, scale=1.1))
                 for title, text in _STEPS
             ),
-            row(self.example, self.patient, self.simulation),
+            row(self.example, self.patient, self.simulation, self.scenario),
             Text(
                 "The example is a simulated patient, so nothing you do there can harm anyone.",
                 Tone.GREY,

@@ -24,6 +24,7 @@ from .menu_bar import MenuBar
 from .next_view import NextView
 from .orders_view import OrdersView
 from .presenter import Presenter, Shown
+from .teaching.menu import Teaching
 from .welcome import Welcome
 from .widgets import column
 
@@ -43,7 +44,7 @@ class Window(QMainWindow):
         self.cases = CaseCommands(self.commands)
         self.header = Header(self.commands, self.cases)
         self.banners = Banners(self.commands)
-        self.welcome = Welcome(self.cases)
+        self.welcome = Welcome(self.cases, lambda: self.teaching.commands.play())
         self.findings = FindingsView(self.commands)
         self.orders = OrdersView(self.commands)
         self.centre = CentreView(self.commands)
@@ -57,6 +58,7 @@ class Window(QMainWindow):
         self.menus = MenuBar(self)
         self.presenter.changed.connect(self._present)
         self.desk.switched.connect(self._switched)
+        self.teaching = Teaching(self)
         self.desk.initials_needed.connect(self.ask_initials)
         self.desk.alert_raised.connect(lambda: QApplication.alert(self))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._recolour)
@@ -99,15 +101,16 @@ class Window(QMainWindow):
             event.ignore()
             return
         self.presenter.stop()
+        self.teaching.stop()
         self.desk.stop()
         super().closeEvent(event)
 
     def _arrange(self) -> None:
         upright = Qt.Orientation.Vertical
         left = _splitter(upright, (self.findings, 400, 3), (self.orders, 250, 1))
-        right = _splitter(upright, (self.differential, 410, 3), (self.next, 250, 1))
+        self.advice = _splitter(upright, (self.differential, 410, 3), (self.next, 250, 1))
         self._panes = _splitter(
-            Qt.Orientation.Horizontal, (left, 280, 0), (self.centre, 670, 1), (right, 400, 0)
+            Qt.Orientation.Horizontal, (left, 280, 0), (self.centre, 670, 1), (self.advice, 400, 0)
         )
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)

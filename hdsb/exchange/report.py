@@ -110,10 +110,10 @@ def as_text(sections: Iterable[Section], width: int = 100) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def as_html(sections: Iterable[Section]) -> str:
+def as_html(sections: Iterable[Section], urgent_colour: str = "#b3261e") -> str:
     parts = []
     for section in sections:
-        colour = ' style="color: #b3261e"' if section.urgent else ""
+        colour = f' style="color: {urgent_colour}"' if section.urgent else ""
         parts.append(f"<h3{colour}>{escape(section.title)}</h3><ul>")
         for line in section.lines:
             details = "".join(f"<br><small>{escape(detail)}</small>" for detail in line.details)

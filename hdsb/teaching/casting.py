@@ -14,7 +14,8 @@ from ..network.names import Names, fold
 from ..reasoning.model import Key, model_of
 from ..reasoning.wording import duration
 from ..ward import script as scripts
-from .scenario import CALL_FOR_HELP, Change, Scenario, Value, Verdict, network_of
+from .scenario import CALL_FOR_HELP, Change, Scenario, Value, Verdict, network_of, window_text
+from .typed import read_scenario_value, step_label
 
 #: Minutes for a step to which the network gives none, so that time adds up.
 LEAST_MINUTES = {Stage.HISTORY: 0.5, Stage.EXAMINATION: 1.0, Stage.TEST: 1.0}
@@ -46,11 +47,7 @@ class Marked(msgspec.Struct, frozen=True):
 
     @property
     def window(self) -> str:
-        """Such as " from minute 20 by minute 30"."""
-        end = "by" if self.verdict is Verdict.REQUIRED else "until"
-        return (f" from minute {self.after:g}" if self.after else "") + (
-            "" if self.by is None else f" {end} minute {self.by:g}"
-        )
+        return window_text(self.verdict, self.after, self.by)
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -91,13 +88,8 @@ class Cast:
         return Terms(turnarounds=quick)
 
 
-def step_label(network: Network, nodes: tuple[str, ...]) -> str:
-    node = network.nodes[nodes[0]] if nodes else None
-    return (node.panel or node.label) if node else CALL_FOR_HELP
-
-
 def find_step(network: Network, name: str) -> tuple[str, ...]:
-    """The results that a step brings, by the name of a node or panel. None for a call for help."""
+    """The results that a step brings, by the name of a node or panel. A call for help has none."""
     if fold(name) == fold(CALL_FOR_HELP):
         return ()
     if panel := Names(network.panels).find(name):
@@ -115,9 +107,10 @@ def cast(scenario: Scenario) -> Cast:
 
 
 def diseases(network: Network, keys: list[Key]) -> dict[str, str]:
-    """These diagnoses, and every other diagnosis node in its usual state."""
-    model, nodes = model_of(network), network.nodes
-    return {row: nodes[row].states[model.usual[row]] for row in model.rows} | dict(keys)
+    """These diagnoses, and every other diagnosis node normal or, lacking that, as is commonest."""
+    model = model_of(network)
+    nodes, chances = (network.nodes[row] for row in model.rows), model.prior.posteriors
+    return {n.id: n.normal or n.states[chances[n.id].argmax()] for n in nodes} | dict(keys)
 
 
 def draw(network: Network, given: Mapping[str, str], seed: list[int]) -> dict[str, str]:
@@ -209,7 +202,7 @@ class _Casting:
                     raise BadValueError(f"{node.label} is a diagnosis, not a finding.")
                 if node.id in values:
                     raise BadValueError(f"{node.label} is given twice.")
-                values[node.id] = _read(node, value)
+                values[node.id] = read_scenario_value(node, value)
         return values
 
     def _check_opening(self, presenting: Values, fixed: Values) -> None:
@@ -266,7 +259,7 @@ class _Casting:
                 node = _askable(self._network, wrong.finding)
                 if node.id in found or node.id in presenting:
                     raise BadValueError(f"{node.label} already has a first result.")
-                state, number = _read(node, wrong.reads)
+                state, number = read_scenario_value(node, wrong.reads)
                 found[node.id] = scripts.Misreading(state, number, wrong.corrected_after)
         return found
 
@@ -331,11 +324,6 @@ def _askable(network: Network, name: str) -> Node:
     if not node.observable:
         raise BadValueError(f"{node.label} cannot be asked, examined or ordered.")
     return node
-
-
-def _read(node: Node, value: Value) -> tuple[str, float | None]:
-    # A state that is called 3 arrives as the number 3.0.
-    return node.read(f"{value:g}" if isinstance(value, float) and not node.measure else value)
 
 
 def _states(values: Values) -> dict[str, str]:

@@ -7,10 +7,10 @@ from ..case import Log
 from ..exchange.report import Line, Section
 from ..reasoning.model import Key
 from ..reasoning.wording import NOT_A_DEVICE, listing, percent
-from .casting import step_label
 from .replay import Frame, Progress, Worth, replay
 from .rubric import HARM, SOUND, Score, score_trace
 from .trace import Trace
+from .typed import step_label
 
 MOST_PLOTTED = 6
 
@@ -43,7 +43,7 @@ class Debrief:
 
     @property
     def plotted(self) -> dict[Key, str]:
-        """The diagnoses to follow: the answer, the commitment, and those that either side led with."""
+        """The answer, the commitment, and the diagnoses that either side rated highest."""
         trace, keys = self.trace, self.trace.model.position
 
         def peak(key: Key) -> float:
@@ -52,6 +52,13 @@ class Debrief:
         first = (trace.brief.answer.diagnosis, trace.committed.key)
         ranked = list(dict.fromkeys((*first, *sorted(keys, key=peak, reverse=True))))
         return {key: trace.label(key) for key in ranked[:MOST_PLOTTED]}
+
+    def side_by_side(self, frame: Frame) -> list[tuple[str, int | None, float]]:
+        """All that the learner listed and the network's leaders: a label, and both figures."""
+        ranked = sorted(frame.network, key=frame.network.__getitem__, reverse=True)
+        shown = {*ranked[:MOST_PLOTTED], *frame.learner, self.trace.brief.answer.diagnosis}
+        keys = (key for key in ranked if key in shown)
+        return [(self.trace.label(k), frame.learner.get(k), frame.network[k]) for k in keys]
 
     def summary(self) -> list[Section]:
         trace, score = self.trace, self.score
@@ -82,7 +89,7 @@ class Debrief:
         trace = self.trace
         basis = (
             f"Scenario by: {trace.brief.scenario.author or 'not stated'}.",
-            f"Probabilities and values are those of the network {trace.log.network.title}. A step's "
+            f"Probabilities and values come from the network {trace.log.network.title}. A step's "
             "value is the bits that it could be expected to give about the differential, over its "
             "cost. The policy also weighs safety, so it does not always take the best value.",
             NOT_A_DEVICE,
@@ -149,8 +156,8 @@ def _outcome(debriefed: Debrief) -> Iterator[Line]:
     yield Line(debriefed.verdict)
     par = trace.par
     yield Line(
-        f"You spent {trace.log.state.cost:g} points and {trace.minutes:g} minutes. The policy spent "
-        f"{par.cost:g} points and {par.minutes:g} minutes."
+        f"You spent {trace.log.state.cost:g} points and {trace.minutes:g} minutes. The policy "
+        f"spent {par.cost:g} points and {par.minutes:g} minutes."
     )
 
 

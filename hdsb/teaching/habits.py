@@ -13,8 +13,8 @@ from ..network import Stage
 from ..reasoning import value
 from ..reasoning.wording import listing, percent
 from ..ward.script import ARRIVAL, minute_of, script_of
-from .casting import step_label
 from .trace import Action, Stance, Trace
+from .typed import step_label
 
 #: A diagnosis this probable is as well supported as any need be.
 SURE = 0.9

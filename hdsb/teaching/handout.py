@@ -151,7 +151,7 @@ def open_attempt(path: str | PathLike[str]) -> Log:
 
 
 def read_attempt(path: Path) -> Log:
-    """Like `open_attempt`, but an error gives only the reason, since a file's name may be a name."""
+    """Like `open_attempt`, but an error leaves out the path, which may name a learner."""
     content = _read(path, "attempt", _AttemptFile)
     try:
         log = Log.start(_network(content.network), content.header).extended(content.entries)

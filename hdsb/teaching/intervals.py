@@ -63,7 +63,7 @@ def _wilson(values: Sequence[float]) -> tuple[float, float, float]:
 
 
 def _t(freedom: float) -> float:
-    """The quantile of Student's t. With t = √ν tan θ, the density of θ is cos θ to the ν − 1."""
+    """The quantile of Student's t. With t = √n tan θ, the density of θ is cos θ to the n − 1."""
     edges = np.linspace(0, math.pi / 2, 20_001)
     mass = np.cumsum(np.cos((edges[:-1] + edges[1:]) / 2) ** (freedom - 1))
     return math.sqrt(freedom) * math.tan(np.interp(LEVEL * mass[-1], mass, edges[1:]))

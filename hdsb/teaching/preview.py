@@ -11,13 +11,14 @@ from ..reasoning.model import model_of
 from ..reasoning.wording import percent
 from ..ward.script import Phase
 from .attempt import opening
-from .casting import Cast, step_label
+from .casting import Cast
 from .handout import Handout
 from .learners import par_of, simulate
 from .replay import Progress
 from .rubric import score
 from .scenario import Verdict
 from .trace import possible
+from .typed import describe_state, step_label
 
 #: A value is pointed out if the rest of the patient makes it less probable than this.
 _SURPRISING = 0.002
@@ -101,8 +102,7 @@ def _surprises(cast: Cast) -> Iterator[str]:
 
 def _describe(cast: Cast, name: str, phase: Phase | None = None) -> str:
     node, phase = cast.network.nodes[name], phase or cast.script.phases[0]
-    text, number = node.describe(phase.states[name]), phase.numbers.get(name)
-    return f"{text}, {node.measure.show(number)}" if node.measure and number is not None else text
+    return describe_state(node, phase.states[name], phase.numbers.get(name))
 
 
 def _opening(cast: Cast) -> Iterator[Line]:

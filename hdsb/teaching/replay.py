@@ -1,6 +1,6 @@
 """An attempt step by step: both differentials, and what each step was worth when it was taken."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from ..case import Assessment, Log
@@ -15,10 +15,10 @@ from ..reasoning.model import Key
 from ..reasoning.value import Group
 from ..ward.script import ARRIVAL, minute_of
 from .attempt import suggestions
-from .casting import step_label
 from .rubric import Score
 from .scenario import Verdict
 from .trace import Action, Trace
+from .typed import step_label
 
 #: How much is done, and of how much. It may raise to stop the work.
 Progress = Callable[[int, int], object]
@@ -42,7 +42,7 @@ class Worth:
 
 @dataclass(frozen=True)
 class Choice:
-    """A step beside its alternatives. `own` is None for a repeat, which the network cannot value."""
+    """A step beside its alternatives. `own` is None for a repeat, which has no value."""
 
     own: Worth | None
     best: Worth | None
@@ -142,22 +142,16 @@ def _choice(trace: Trace, action: Action, before: Log, entry: ev.Entry) -> Choic
     known = trace.known(action.number)
     new = tuple(node for node in action.nodes if node not in known)
     own = _worths(trace, known, [new])[0] if new else None
-    best = own
-    for rival in _contenders(trace, action, before, lambda: best.value if best else 0.0):
-        if best is None or rival.value > best.value:
-            best = rival
     try:
         steps = suggestions(Assessment(before, entry.at))
     except ImpossibleFindingsError:
         steps = []
     followed = any(step.node in action.nodes for step in steps)
-    return Choice(own, best, next(iter(steps), None), followed)
+    return Choice(own, _best(trace, action, before, own), next(iter(steps), None), followed)
 
 
-def _contenders(
-    trace: Trace, action: Action, before: Log, to_beat: Callable[[], float]
-) -> Iterator[Worth]:
-    """The steps that could have been taken instead: paid for, not harmful and behind no gate."""
+def _best(trace: Trace, action: Action, before: Log, best: Worth | None) -> Worth | None:
+    """Of `best` and the other steps that were affordable, not harmful and behind no gate."""
     state, network, known = before.state, before.network, trace.known(action.number)
     pending = {node: 0.0 for order in state.pending for node in order.awaited}
     situation = Situation(network, state.terms, state.findings, pending)
@@ -173,10 +167,10 @@ def _contenders(
     singles = dict(zip(members, _worths(trace, known, [(n,) for n in members]), strict=True))
     bounds = {group: sum(singles[node].value for node in group) for group in groups}
     for group in sorted(groups, key=bounds.__getitem__, reverse=True):
-        if len(group) == 1:
-            yield singles[group[0]]
-        elif _SYNERGY * bounds[group] > to_beat():
-            yield _worths(trace, known, [group])[0]
+        if best is None or _SYNERGY * bounds[group] > best.value:
+            rival = _worths(trace, known, [group])[0] if group[1:] else singles[group[0]]
+            best = rival if best is None or rival.value > best.value else best
+    return best
 
 
 def _worths(trace: Trace, known: Mapping[str, str], groups: list[Group]) -> list[Worth]:

@@ -47,6 +47,14 @@ class Verdict(StrEnum):
     HARMFUL = "harmful"
 
 
+class Difficulty(StrEnum):
+    """Of a variant: by how probable its diagnosis is after the history and examination."""
+
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+
+
 class _Part(
     msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
 ):
@@ -87,6 +95,10 @@ class Mark(_Part, frozen=True, kw_only=True):
     by: Minute | None = None
     why: Prose = ""
 
+    @property
+    def window(self) -> str:
+        return window_text(self.mark, self.after, self.by)
+
 
 class Scenario(_Part, frozen=True, kw_only=True):
     title: Line
@@ -109,6 +121,13 @@ class Scenario(_Part, frozen=True, kw_only=True):
     marks: Annotated[tuple[Mark, ...], _FEW] = ()
     #: The text of a `.hdsb` file. Without it, `network` is a bundled name.
     embedded_network: str = ""
+
+
+def window_text(verdict: Verdict, after: float, by: float | None) -> str:
+    """When a mark holds, such as " from minute 20 by minute 30". Empty if it always does."""
+    end = "by" if verdict is Verdict.REQUIRED else "until"
+    start = f" from minute {after:g}" if after else ""
+    return start if by is None else f"{start}{',' * bool(start)} {end} minute {by:g}"
 
 
 def network_of(scenario: Scenario) -> Network:
