@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable
 from datetime import datetime
+from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -13,15 +15,24 @@ from hdsb.case.completion import completions
 from hdsb.case.findings import Finding
 from hdsb.case.times import clock_time
 from hdsb.case.typed import read_typed
-from hdsb.errors import UnknownNameError
+from hdsb.errors import TooLargeError, UnknownNameError
+from hdsb.intake import MAX_CHARACTERS
 
 from .commands import Commands
 from .context_menus import node_menu
 from .entry import Entry
 from .presenter import Shown
 from .rows import Row, Rows
+from .text_intake import TextIntake
 from .theme import Tone
 from .widgets import Text, button, column
+
+if TYPE_CHECKING:
+    from hdsb.intake.proposals import Proposals
+
+#: Text that grows by this much at once was pasted.
+_PASTED = 60
+_WORDS_OF_A_SENTENCE = 4
 
 
 class FindingsView(QWidget):
@@ -29,21 +40,24 @@ class FindingsView(QWidget):
         super().__init__()
         self._commands = commands
         self._drafts: dict[str, str] = {}
-        self._case_id = ""
+        self._case_id = self._typed = ""
         self.entry = Entry(
             "Type a finding",
-            "Type a finding…",
+            "Type a finding, or paste a note…",
             lambda text: completions(commands.case.network, text),
         )
+        # One over the limit, so that a longer text is refused and not silently cut. Qt counts an
+        # emoji as two.
+        self.entry.setMaxLength(2 * MAX_CHARACTERS + 1)
+        self.intake = TextIntake(self, commands.desk)
         self.message = Text(tone=Tone.RED, most=400)
         self.keep = button("Keep as a finding outside the network", self._keep)
         self.rows = Rows("Findings", wrap=True)
-        column(
-            Text("Findings", bold=True), self.entry, self.message, self.keep, self.rows, parent=self
-        )
+        parts = self.entry, self.intake.warning, self.message, self.keep, self.rows
+        column(Text("Findings", bold=True), *parts, parent=self)
         self._clear_message()
         self.entry.submitted.connect(self._submit)
-        self.entry.textEdited.connect(self._clear_message)
+        self.entry.textEdited.connect(self._edited)
         self.rows.picked.connect(self._picked)
         self.rows.menu_requested.connect(self._menu)
         self.rows.entered_row.connect(lambda key: self._menu(key, self.rows.place_of(key)))
@@ -55,17 +69,60 @@ class FindingsView(QWidget):
         if shown.log.header.id != self._case_id:
             self._drafts[self._case_id] = self.entry.text()
             self._case_id = shown.log.header.id
-            self.entry.replace_text(self._drafts.pop(self._case_id, ""))
-            self._clear_message()
+            self._put(self._drafts.pop(self._case_id, ""))
         self.entry.setEnabled(not state.closed)
         # The newest are on top, next to where they were typed.
         rows = [
             _finding_row(finding, shown.at) for finding in reversed(list(state.findings.values()))
         ]
-        rows += [_note_row(entry, shown.at) for entry in reversed(state.notes)]
+        rows += [_note_row(*note, shown.at) for note in reversed(list(enumerate(state.notes)))]
         self.rows.fill(rows, "Type a finding and its value, or right-click a node of the network.")
 
+    def _put(self, text: str) -> None:
+        self.entry.replace_text(text)
+        self._typed = text
+        self.intake.forget()
+        self.intake.watch(text)
+        self._clear_message()
+
+    def _edited(self, text: str) -> None:
+        pasted, self._typed = len(text) - len(self._typed) >= _PASTED, text
+        self._clear_message()
+        self.intake.watch(text)
+        if pasted:
+            self.entry.popup.hide()
+            self.intake.read(text, self._review, self._refused)
+
     def _submit(self, text: str) -> None:
+        """One finding by its name is entered at once. Anything else is read as free text."""
+        try:
+            treatment = read_typed(self._commands.case, text).treatment
+        except HdsbError as error:
+            self.intake.read(text, partial(self._read, text, error), self._refused)
+            return
+        # In "sats 88 on air, HR 120", what follows "on" is more than a treatment.
+        if "," in treatment or len(treatment.split()) > 2 or treatment[-1:].isdigit():
+            self.intake.read(text, partial(self._read, text, None), self._refused)
+        else:
+            self._observe(text)
+
+    def _read(self, text: str, error: HdsbError | None, read: "Proposals") -> None:
+        said = [proposal for proposal in read.proposals if proposal.spans]
+        known = [proposal for proposal in said if proposal.node]
+        prose = len(text.split()) >= _WORDS_OF_A_SENTENCE or not text.isascii()
+        # A slip in one finding is better answered by the message that names it.
+        unnamed = isinstance(error, UnknownNameError | TooLargeError) and (prose or known)
+        if len(said) > 1 or unnamed or (error and any(proposal.chosen for proposal in known)):
+            self._review(read)
+        elif error:
+            self._refused(error)
+        else:
+            self._observe(text)
+
+    def _review(self, read: "Proposals") -> None:
+        self.intake.review(read, self._recorded)
+
+    def _observe(self, text: str) -> None:
         def observe(case: Case) -> None:
             case.record(ev.Observed((read_typed(case, text),)))
 
@@ -81,9 +138,8 @@ class FindingsView(QWidget):
         )
 
     def _recorded(self) -> None:
-        self.entry.replace_text("")
+        self._put("")
         self.entry.setFocus()
-        self._clear_message()
 
     def _refused(self, error: HdsbError) -> None:
         self.message.say(str(error))
@@ -125,7 +181,7 @@ def _finding_row(finding: Finding, now: datetime) -> Row:
     )
 
 
-def _note_row(entry: ev.Entry, now: datetime) -> Row:
+def _note_row(place: int, entry: ev.Entry, now: datetime) -> Row:
     assert isinstance(entry.event, ev.Noted)
     title, mark = ("Outside the network", "●") if entry.event.finding else ("Note", "✎")
-    return Row(entry.number, title, mark, aside=clock_time(entry.at, now), detail=entry.event.text)
+    return Row(place, title, mark, aside=clock_time(entry.at, now), detail=entry.event.text)

@@ -70,7 +70,8 @@ def _enter_text(case: Case, text: str, site: Site, given: set[str]) -> "Proposal
 
 
 def _text_sections(read: "Proposals", now: Assessment) -> list[report.Section]:
-    entered, open_questions = [], []
+    entered: list[report.Line] = []
+    open_questions: list[report.Line] = []
     for proposal in read.proposals:
         said = ", ".join(dict.fromkeys(quote(read.text[slice(*s)]) for s in proposal.spans))
         where = "" if proposal.node else " (not in this network)"

@@ -58,15 +58,15 @@ def symptoms(
     for symptom in (*found, *aside):
         if symptom.span and symptom.context:
             title, said = symptom.context.capitalize(), f"“{text[slice(*symptom.span)]}”"
-            line = f"{symptom.icd10:<7}{symptom.label}  {said}  {symptom.doubt}"
+            line = f"{symptom.icd10:<7}" + printable(f"{symptom.label} {said} {symptom.doubt}")
             sections.setdefault(title, []).append(line)
     for value in passage.values:
         context = "" if value.context is Context.PRESENT else f" ({value.context})"
-        line = f"{value.measure}: {value_words(value)}{context}"
+        line = printable(f"{value.measure}: {value_words(value)}{context}")
         sections.setdefault("Values, as written", []).append(line)
     sections = sections or {"No symptom is named in the text.": []}
     for symptom in (symptom for symptom in found if symptom.span is None):
-        line = f"{symptom.icd10:<7}{symptom.label}  (score {symptom.score:.2f})"
+        line = f"{symptom.icd10:<7}{printable(symptom.label)} (score {symptom.score:.2f})"
         sections.setdefault("Suggested by a model, and not in the text", []).append(line)
     for title, lines in sections.items():
-        print(title, *(f"  {printable(line)}".rstrip() for line in lines), sep="\n")
+        print(title, *(f"  {line}" for line in lines), sep="\n")

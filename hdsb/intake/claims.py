@@ -77,17 +77,16 @@ class TermClaims:
         node, pains = link.node, self._gate_pains(link.node)
         found = [self._meeting(condition, pains) for condition in link.conditions]
         denial = link.states == (node.normal,)
-        if not any(found) or not (
-            all(found) or (denial and not any(c[1] for c in link.conditions))
-        ):
+        # "No vomiting" goes half way to denying "Nausea or vomiting".
+        partial = any(found) and not any(present for _, present, _ in link.conditions)
+        if not (all(found) or partial):
             return
         best = [max(own, key=lambda m: weigh(m.context, m.doubt)[0]) for own in found if own]
         weight, remark = min(weigh(mention.context, mention.doubt) for mention in best)
         # A node that describes a pain means nothing without it.
         ungated = bool(pains) and not self._is_present(node.gate, pains)
-        if denial and (
-            ungated or any(m.context not in (Context.PRESENT, Context.ABSENT) for m in best)
-        ):
+        aside = any(mention.context in REMARKS for mention in best)
+        if (ungated and (denial or link.asks)) or (denial and aside):
             return
         if weight is Weight.SURE and (ungated or link.asks or not all(found)):
             weight, remark = Weight.DOUBTFUL, _UNSETTLED if all(found) else LIMITED
@@ -168,7 +167,8 @@ def _readings(
     elif not value.unit and node.measure and (required or node.measure.confusable):
         units = [node.measure.unit, *node.measure.other_units, *node.measure.confusable]
     tail = f" on {value.treatment}" * bool(value.treatment) + f" at {value.time}" * bool(value.time)
-    readings, errors = {}, []
+    readings: dict[tuple[str | None, float | None], str] = {}
+    errors = []
     for unit in units:
         written = "" if unit.startswith("/") and "/" in value.number else show_unit(unit)
         answer = f"{value.number} {written}".strip() + tail

@@ -1,7 +1,7 @@
 """Joining what is felt to where it is felt: "pain and swelling in my left knee and ankle"."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .lexicon import Piece
 from .tokens import is_arabic
@@ -9,7 +9,7 @@ from .vocabulary import Kind, Vocabulary
 
 #: The unknown words that may lie between the two, with the feeling first and with it last.
 _BEFORE_PART, _AFTER_PART = 3, 1
-_LONGEST_GAP = 9
+_LONGEST_GAP, _LONGEST_LIST = 9, 12
 _APART = ("but", "and", "or", "inert", "relative", "child", "supposing", "presenting")
 
 
@@ -21,6 +21,8 @@ class Compound:
     part: int
     #: The term is wider than what was said, as "rash" is for "rash on the left arm".
     widened: bool
+    #: Nothing but nearness ties the two.
+    loose: bool = False
 
 
 class Composer:
@@ -34,13 +36,17 @@ class Composer:
         self._order = {at: index for index, at in enumerate(self._places)}
 
     def compounds(self) -> list[Compound]:
-        found = []
+        found: list[Compound] = []
         bonds = self._bonds()
         bonded = {at for bond in bonds for at in bond}
         for feeling, part in bonds:
             away = 1 if part > feeling else -1
             parts = [part, *self._beside(part, away, "parts", bonded)]
-            feelings = [feeling, *self._beside(feeling, -away, "feelings", bonded)]
+            shared = not self._only_leads(feeling)
+            feelings = [
+                feeling,
+                *(self._beside(feeling, -away, "feelings", bonded) if shared else ()),
+            ]
             # "Burning chest pain" and "الم في الصدر وضيق": a feeling on the part's other side.
             feelings += self._beside(parts[-1], away, "feelings", bonded, adjoining=True)
             sides = [self._side(feeling, part) for part in parts]
@@ -49,7 +55,58 @@ class Composer:
                 # "The left arm and the right arm".
                 side = "both" if side and names.count(name) > 1 else side
                 found += filter(None, (self._make(each, part, side) for each in feelings))
-        return found
+        return [*found, *self._loose(found), *self._changes()]
+
+    def _loose(self, found: Sequence[Compound]) -> Iterator[Compound]:
+        """A pain with no part of its own is put in the nearest: "my knee is red and it hurts"."""
+        placed = {made.feeling for made in found}
+        for at in self._places:
+            if at not in placed and "pain" in self._pieces[at].names("feelings"):
+                near = [p for step in (-1, 1) for p in self._nearest(at, step, "parts")]
+                part = min(near, key=lambda place: abs(place - at), default=None)
+                if part is not None and (made := self._make(at, part)):
+                    yield replace(made, loose=True)
+
+    def _changes(self) -> Iterator[Compound]:
+        """A change with a function of the body, in either order: "my appetite has been poor"."""
+        pieces, recipes = self._pieces, self._vocabulary.recipes
+        for at, piece in enumerate(pieces):
+            terms = (
+                (recipes.get((change, function)), place)
+                for change in piece.names("changes")
+                for step in (1, -1)
+                for place in self._nearest(at, step, "functions")
+                if self._is_its_function(at, place)
+                for function in pieces[place].names("functions")
+            )
+            if found := next(((term, place) for term, place in terms if term), None):
+                yield Compound(found[0], at, found[1], False)
+
+    def _is_its_function(self, change: int, function: int) -> bool:
+        pieces, (first, last) = self._pieces, sorted((change, function))
+        if any(piece.has("feelings", "parts") for piece in pieces[first + 1 : last]):
+            return False
+        # It has another subject in "pain worse with walking", and object in "زيادة الضغط".
+        arabic = is_arabic(pieces[change].form)
+        if change == first and change and pieces[change - 1].is_finding and not arabic:
+            return False
+        after = pieces[last + 1 : last + 2] if change == last else []
+        if any(not p.joined and p.has("feelings", "measures", "terms") for p in after):
+            return False
+        return self._is_clear(first, last, (*_APART, "boundary"), 1)
+
+    def _nearest(self, at: int, step: int, table: str) -> Iterator[int]:
+        """The first piece of a table one way, within the clause."""
+        for place in range(at + step, at + step * _LONGEST_GAP, step):
+            if not 0 <= place < len(self._pieces):
+                return
+            piece = self._pieces[place]
+            if piece.has(table):
+                yield place
+                return
+            apart = piece.has("terms") or piece.cued("boundary") or self._only_leads(place)
+            if apart or piece.form in ".;!?\n,":
+                return
 
     def _yields(self, at: int) -> bool:
         """Whether a part such as "joint" only goes with the one beside it, as in "knee joint"."""
@@ -57,7 +114,7 @@ class Composer:
         if not all(parts[name].vague for name in self._pieces[at].names("parts")):
             return False
         after = next((p for p in self._pieces[at + 1 : at + 4] if not p.filler), None)
-        beside = [*self._pieces[max(0, at - 1) : at] * (not self._pieces[at].joined)]
+        beside = [self._pieces[at - 1]] if at and not self._pieces[at].joined else []
         beside += [after] if after and not after.joined else []
         return any(not parts[name].vague for piece in beside for name in piece.names("parts"))
 
@@ -134,8 +191,9 @@ class Composer:
         self, at: int, step: int, table: str, bonded: set[int], adjoining: bool = False
     ) -> Iterator[int]:
         """The free pieces of a table that are listed with the one at `at`, going one way."""
-        index = self._order[at] + step
-        while 0 <= index < len(self._places):
+        start = self._order[at]
+        index = start + step
+        while 0 <= index < len(self._places) and abs(index - start) <= _LONGEST_LIST:
             other = self._places[index]
             piece = self._pieces[other]
             if other in bonded or not piece.has(table):
@@ -151,12 +209,9 @@ class Composer:
                 return
             listed = bool(joins) or self._pieces[last].joined
             if table == "feelings":
-                describes = any(
-                    self._vocabulary.kinds[name] is Kind.FEATURE for name in piece.names("terms")
-                )
-                if self._only_leads(other) or (describes and not listed):
+                if self._only_leads(other) or (piece.describes and not listed):
                     return
-                if adjoining and not (step > 0 and is_arabic(piece.form) and describes):
+                if adjoining and not (step > 0 and is_arabic(piece.form) and piece.describes):
                     return
             elif step > 0 and joins and self._starts_a_clause(other):
                 return
@@ -186,9 +241,8 @@ class Composer:
                             term, feeling, part, depth > 0 or (side == "one" and not sided)
                         )
             for what in self._pieces[feeling].names("feelings"):
-                # Heat is a fever only if it is nowhere in particular.
                 term = recipes.get((what,))
-                if term and line[-1] == "body" and not self._pieces[feeling].has("measures"):
+                if term and line[-1] == "body" and not self._vocabulary.tables.feelings[what].local:
                     return Compound(term, feeling, part, True)
         return None
 

@@ -13,6 +13,7 @@ from .vocabulary import Kind, Vocabulary
 
 _ARABIC_SUPPOSITION = 7
 _LOOK_AHEAD = 8
+_ILLNESSES = (Kind.HISTORY, Kind.RESULT)
 _BULLETS = frozenset("-*•·")
 
 
@@ -68,16 +69,19 @@ def settings_of(pieces: Sequence[Piece], layout: Layout, vocabulary: Vocabulary)
     for at, piece in enumerate(pieces):
         if piece.cues or piece.form == "?":
             _look_back(pieces, layout, found, at)
+    _signs(pieces, layout, found)
     _headed_lists(pieces, found)
     return found
 
 
 def _suppositions(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setting]) -> None:
-    supposed, doubted = None, False
+    supposed, doubted, asked = None, False, False
     for at, piece in enumerate(pieces):
         if layout.stops[at] or piece.cued("but"):
-            supposed, doubted = None, False
-        elif piece.cued("supposing"):
+            supposed, doubted, asked = None, False, False
+        elif piece.form == "هل":
+            asked, supposed = True, at if piece.cued("supposing") else supposed
+        elif piece.cued("supposing") or (asked and piece.cued("causing")):
             supposed = at
         elif supposed is not None and _ends_supposition(pieces, supposed, at):
             supposed = None
@@ -108,7 +112,7 @@ def _times(
         cue = next((cue for cue in ("previous", "history", "known") if cue in piece.cues), "")
         if cue:
             past, illness, landed = cue, False, False
-        elif piece.cued("ended"):
+        elif piece.cued("ended") or (piece.cued("stopping") and not _preceding(pieces, at)):
             ended, landed = True, False
         elif (
             layout.stops[at]
@@ -119,11 +123,12 @@ def _times(
             past, ended = "", ended and not landed and not layout.stops[at]
         elif piece.form == ",":
             past, ended = past * (past != "previous"), False
-        elif piece.is_finding and Kind.HISTORY not in kinds and (illness or _lasts(pieces, at)):
+        elif piece.is_finding and kinds.isdisjoint(_ILLNESSES) and (illness or _lasts(pieces, at)):
             # "History of asthma, cough": the list of illnesses is over.
             past = ""
+        ended = ended and bool(piece.senses or piece.filler)
         if piece.is_finding:
-            illness, landed = Kind.HISTORY in kinds, True
+            illness, landed = not kinds.isdisjoint(_ILLNESSES), True
         found[at].past, found[at].ended = past, ended
 
 
@@ -144,11 +149,18 @@ def _look_back(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setting]
             found[place].denial, found[place].doubted = Denial.DENIED, False
     elif piece.cued("ended_after") and found[at].denial is Denial.NONE:
         if not _returns(pieces, layout, at) and not found[at].supposed:
-            for place in _preceding(pieces, at, reach=2):
+            for place in _preceding(pieces, at, reach=4 if piece.joined else 2):
                 found[place].ended = True
     elif piece.cued("past_after"):
-        for place in _preceding(pieces, at, reach=2):
-            found[place].past = "previous"
+        # "Since last year" and "began years ago" tell of something that goes on.
+        own = (p for p in range(max(0, at - 5), at) if layout.items[p] == layout.items[at])
+        if not any(pieces[place].cued("lasting", "beginning") for place in own):
+            for place in _preceding(pieces, at, reach=2):
+                found[place].past = "previous"
+    elif piece.cued("unequalled"):
+        # "Never had a headache like this".
+        for place in _preceding(pieces, at):
+            found[place].denial = Denial.NONE
     elif piece.cued("present"):
         for place in _preceding(pieces, at)[:1]:
             found[place].doubted = found[place].doubted and pieces[at - 1].form != "?"
@@ -203,6 +215,38 @@ def _preceding(pieces: Sequence[Piece], at: int, reach: int = 0) -> list[int]:
         elif not piece.filler:
             break
     return places
+
+
+def _signs(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setting]) -> None:
+    """ "+fever, -cough" and "fever (+) cough (-)". The first sign shows which side they are on."""
+    leading, sentence = False, -1
+    plus = {layout.sentences[at] for at, piece in enumerate(pieces) if piece.form == "+"}
+    for at, piece in enumerate(pieces):
+        if piece.form not in ("+", "-") or piece.after - piece.first > 1:
+            continue
+        before, after = pieces[max(0, at - 1) : at], pieces[at + 1 : at + 2]
+        enclosed = [p.form for p in (*before, *after)] == ["(", ")"]
+        first, last = at - enclosed, at + enclosed
+        trails = first > 0 and pieces[first - 1].is_finding
+        following = next(iter(pieces[last + 1 : last + 2]), None)
+        if enclosed or piece.form == "+":
+            if sentence != layout.sentences[at]:
+                leading, sentence = not trails, layout.sentences[at]
+        elif following and following.form.isalpha():
+            # A bare hyphen also joins words and starts the lines of a list.
+            opens = not before or before[0].form == "\n"
+            spaced = following.start == piece.end and (opens or before[0].end < piece.start)
+            leading = spaced and (not opens or layout.sentences[at] in plus)
+            trails = False
+        else:
+            leading, trails = False, trails and (not following or following.form in ",;.\n")
+        if piece.form == "-" and leading:
+            for place in range(last + 1, min(len(pieces), last + 4)):
+                found[place].denial = Denial.DENIED
+                if pieces[place].is_finding or not pieces[place].has("parts"):
+                    break
+        elif piece.form == "-" and trails:
+            found[first - 1].denial = Denial.DENIED
 
 
 def _headed_lists(pieces: Sequence[Piece], found: Sequence[Setting]) -> None:

@@ -8,15 +8,17 @@ from typing import NamedTuple
 from .tokens import is_arabic, written_words
 
 #: Prepositions, and the dialects' marks of the present tense, each with what takes its place.
-_PREFIXES = (("", ""), ("ب", ""), ("ل", ""), ("ك", ""), ("ل", "ال"), ("ب", "ا"))
+_PREFIXES = (("", ""), ("ب", ""), ("ل", ""), ("ك", ""), ("ب", "ا"))
 _PREFIXES_OF_ARTICLE = ("عال", "هال", "فال")
 _PRONOUNS = ("ي", "ه", "ها", "ك", "ين", "يه")
-_SUFFIXES = (*_PRONOUNS, "ني", "نا", "هم", "و", "ا", "ات", "ان", "وني", "يا", "يها")
+_SUFFIXES = (*_PRONOUNS, "ني", "و", "ا", "ات", "ان", "وني", "يا", "يها")
 #: "Pains", which only looks as if it had the article.
 _PAINS = "الام"
 _NEGATED = re.compile(r"(?:ما?)?(.{3,})ش")
 _SILENT = re.compile(r"(?<=.)[aeiouyh]")
 _DOUBLED = re.compile(r"(.)\1")
+_CLITICS = ("و", "ف", "ب", "ل", "ال", "لل", "وال", "بال")
+_ELONGATED = re.compile(r"aa|ii|uu|hh|yy")
 _LONGEST = 30
 
 
@@ -33,7 +35,7 @@ class Form(NamedTuple):
     @property
     def firm(self) -> bool:
         """Whether it can be trusted as a small word, which many longer words seem to contain."""
-        return self.distance == self.joined or len(self.word) >= 4
+        return self.distance <= self.joined or len(self.word) >= 4
 
 
 def base(word: str) -> str:
@@ -44,8 +46,10 @@ def base(word: str) -> str:
 class Words:
     """The words of a vocabulary."""
 
-    def __init__(self, known: Collection[str]) -> None:
+    def __init__(self, known: Collection[str], unrelated: Collection[str]) -> None:
+        """`unrelated` are words, as spelt, that look known only in their normal form."""
         self._known = known
+        self._unrelated = {clitic + word for word in unrelated for clitic in ("", *_CLITICS)}
         self._by_initial: dict[str, list[str]] = {}
         for word in sorted(known):
             if len(word) >= (5 if is_arabic(word) else 4):
@@ -54,13 +58,16 @@ class Words:
 
     def _forms(self, word: str, written: str) -> tuple[Form, ...]:
         """Likeliest first. `word` is `written`, normalised."""
-        if len(word) > _LONGEST:
+        if len(word) > _LONGEST or written in self._unrelated:
             return ()
         guesses = sorted(_arabic(word) if is_arabic(word) else _english(word), key=lambda f: f[1])
         found: dict[str, Form] = {}
         for form in guesses:
             if form.word in self._known:
                 found.setdefault(form.word, form)
+        # In "المني" the ال is the article, and not the start of "الم".
+        if len(base(word)) in range(3, len(word)) and base(word) in found:
+            found = {stem: form for stem, form in found.items() if stem != word[:3]}
         # A short word in capitals is an abbreviation, and not a slip.
         if found or not word.isalpha() or (written.isupper() and len(word) <= 5):
             return tuple(found.values())
@@ -99,13 +106,10 @@ def _english(word: str) -> Iterator[Form]:
     yield from (Form(word[: m.start()] + word[m.end() - 1 :], 0) for m in _ELONGATED.finditer(word))
 
 
-_ELONGATED = re.compile(r"aa|ii|uu|hh|yy")
-
-
 def _arabic(word: str) -> Iterator[Form]:
     starts = [Form(word)]
-    if word[0] in "وف":
-        starts.append(Form(word[1:], 1, joined=True))
+    if word[0] == "و" or (word[0] == "ف" and len(word) > 3):
+        starts.append(Form(word[1:], 1, joined=word[0] == "و"))
     for start in list(starts):
         if negated := _NEGATED.fullmatch(start.word):
             starts.append(Form(negated[1], start.distance + 2, start.joined, negated=True))
@@ -115,7 +119,7 @@ def _arabic(word: str) -> Iterator[Form]:
             for prefix, put in _PREFIXES
             if start.word.startswith(prefix)
         ]
-        if start.word.startswith(_PREFIXES_OF_ARTICLE) and len(start.word) > 4:
+        if start.word.startswith(_PREFIXES_OF_ARTICLE) and len(start.word) > 5:
             rests.append((start.word[1:], True))
         for rest, prefixed in rests:
             for stem in dict.fromkeys((base(rest), base(base(rest)), rest)):
@@ -149,9 +153,6 @@ def _is_a_word(written: str) -> bool:
     stems |= {stem[:-1] + {"ه": "ة", "ي": "ى", "ى": "ي"}.get(stem[-1], stem[-1]) for stem in stems}
     stems |= {alef + stem[1:] for stem in stems if stem[0] in "اأإ" for alef in "اأإ"}
     return any(stem in dictionary("ar") for stem in stems)
-
-
-_CLITICS = ("و", "ف", "ب", "ل", "ال", "لل", "وال", "بال")
 
 
 @cache

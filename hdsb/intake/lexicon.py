@@ -13,11 +13,12 @@ Span = tuple[int, int]
 # What a cut is worth. A wording gains 1 for each of its words, so the longest wins. A filler is
 # worth a little more outside a wording than inside it, and a word a little less for each affix.
 _PER_PIECE, _FILLER, _SKIPPED, _PER_AFFIX, _PER_SLIP, _MEASURE = 0.3, 0.6, 0.59, 0.02, 0.05, 0.05
-_TERM = 0.005
+_TERM, _TERM_WITH_GAP = 0.005, 0.12
 _MOST_SKIPPED = 4
-_NUMBER, _YEAR = "#", "yyyy"
+_NUMBER, _YEAR = "#", "@"
 #: A hyphen between two words, which a wording passes over.
 _HYPHEN = (Form("-"),)
+_TABLES = ("feelings", "parts", "sides", "changes", "functions", "methods", "measures", "cues")
 _GRAMMAR = ("filler", "particle")
 
 
@@ -30,6 +31,8 @@ class Sense(NamedTuple):
     denies: bool = False
     #: The wording counts only in capitals, as "PE" does.
     capitals: bool = False
+    #: The term describes a symptom, as "sudden" does.
+    describes: bool = False
 
 
 @dataclass(slots=True)
@@ -56,6 +59,10 @@ class Piece:
 
     def cued(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)
+
+    @property
+    def describes(self) -> bool:
+        return any(sense.describes for sense in self.senses)
 
     @property
     def is_finding(self) -> bool:
@@ -94,7 +101,7 @@ class Lexicon:
             if keys and sense not in branch.senses:
                 branch.senses.append(sense)
             known.update(keys)
-        self._words = Words(known)
+        self._words = Words(known, list(cues["unrelated"].wordings()))
 
     @classmethod
     def of(cls, vocabulary: Vocabulary) -> "Lexicon":
@@ -107,9 +114,9 @@ class Lexicon:
             any(f.firm and f.word in self._fillers and not f.misspelt for f in own) for own in forms
         ]
         fixed = _fixed(tokens, given)
-        for first, match in fixed.items():
-            forms[first : match.after] = [()] * (match.after - first)
-            fillers[first : match.after] = [False] * (match.after - first)
+        for first, (_, after, _, _) in fixed.items():
+            forms[first:after] = [()] * (after - first)
+            fillers[first:after] = [False] * (after - first)
         worth = [0.0] * (len(tokens) + 1)
         best: list[_Match] = []
         for at in reversed(range(len(tokens))):
@@ -119,6 +126,15 @@ class Lexicon:
                 if match := _judged(written, after - at, after, senses, path):
                     options.append(match)
             best.append(max(options, key=lambda match: match.worth + worth[match.after]))
+            if best[-1].after == at + 1 and {s.table for s in best[-1].senses} & {
+                "sides",
+                "functions",
+            }:
+                # "Legs" is a word for both sides, and also the plural of a part.
+                own = (
+                    s for o in options if o.after == at + 1 for s in o.senses if s.table == "parts"
+                )
+                best[-1] = best[-1]._replace(senses=tuple(dict.fromkeys((*best[-1].senses, *own))))
             worth[at] = best[-1].worth + worth[best[-1].after]
         best.reverse()
         pieces, at = [], 0
@@ -167,19 +183,18 @@ def _keys(wording: str) -> list[str]:
 
 
 def _entries(vocabulary: Vocabulary) -> Iterator[tuple[str, Sense]]:
-    for table in (*Kind, "feelings", "parts", "sides", "methods", "measures", "cues"):
+    for table in (*Kind, *_TABLES):
         for name, entry in getattr(vocabulary.tables, table).items():
-            if table == "cues" and name in _GRAMMAR:
+            if table == "cues" and name in (*_GRAMMAR, "unrelated"):
                 continue
-            # A label is a wording too, unless it makes sense only beside its symptom.
-            labelled = table in (Kind.SYMPTOM, Kind.RESULT, "measures") and not (
-                table == Kind.SYMPTOM and entry.made_of
-            )
+            # A label is a wording too, unless it has others and is one word, such as "Wind".
+            plain = table == Kind.SYMPTOM and (entry.made_of or (entry.en and " " not in name))
+            labelled = table in (Kind.SYMPTOM, Kind.RESULT, "measures") and not plain
             own = "terms" if isinstance(table, Kind) else table
             for wording in (*entry.wordings(), *[name.lower()] * labelled):
                 bare = wording.removeprefix("!").strip()
                 capitals = bare.isascii() and bare.isupper()
-                yield bare, Sense(own, name, bare != wording, capitals)
+                yield bare, Sense(own, name, bare != wording, capitals, table == Kind.FEATURE)
 
 
 def _judged(
@@ -193,7 +208,9 @@ def _judged(
     worth -= sum(_PER_AFFIX * form.distance + _PER_SLIP * form.misspelt for form in path)
     # Or "cough, blood pressure" without its comma could be coughing blood.
     worth += _MEASURE * (len(path) > 1 and any(sense.table == "measures" for sense in kept))
-    worth += _TERM * any(sense.table == "terms" for sense in kept)
+    # "Lack of appetite" is one term, though "lack of" is a wording too.
+    if any(sense.table == "terms" for sense in kept):
+        worth += _TERM_WITH_GAP if length > len(path) else _TERM
     return _Match(worth, after, kept, path)
 
 

@@ -142,8 +142,8 @@ def _link_measures(links: Links, nodes: list[Node], reader: Reader) -> None:
     free = {node.id: node for node in nodes}
 
     def link(name: str, node: Node) -> None:
-        if name not in links.measured and free.pop(node.id, None):
-            links.measured[name] = node
+        if name not in links.measured and node.id in free:
+            links.measured[name] = free.pop(node.id)
 
     for labels_only in (True, False):
         for node in list(free.values()):

@@ -13,6 +13,8 @@ from .vocabulary import Kind, Vocabulary, items
 AMBIGUOUS = "The list can be read either way."
 LIMITED = "It is denied only in part."
 NO_METHOD = "The text does not say which test showed it."
+LOOSE = "The text does not say plainly where it is."
+UNCLEAR = "The word can also mean something else."
 _NEARBY = 12
 
 
@@ -21,7 +23,7 @@ class Mention:
     term: str
     context: Context
     span: Span
-    #: The place of the piece at which its context was read.
+    #: The place of the piece at which its context was read, or -1 if a number implies it.
     at: int
     #: Why the reading needs a person's eye, if it does.
     doubt: str = ""
@@ -47,21 +49,24 @@ def mentions_in(parsed: Parsed, spent: set[int]) -> list[Mention]:
     found: list[Mention] = []
     placed = set()
     for made in Composer(pieces, vocabulary).compounds():
-        if made.feeling not in spent:
+        if made.feeling not in spent and not (made.loose and parsed.settings[made.feeling].denied):
             placed.add(made.feeling)
             first, last = sorted((made.feeling, made.part))
             denies = any(sense.denies for sense in pieces[made.feeling].senses)
-            found += _mention(parsed, made.term, made.feeling, first, last, denies, made.widened)
+            own = _mention(parsed, made.term, made.feeling, first, last, denies, made.widened)
+            found += [replace(mention, doubt=LOOSE) if made.loose else mention for mention in own]
     lone = []
     for at, piece in enumerate(pieces):
-        if at in spent or not piece.senses:
+        if not piece.senses:
             continue
         terms = [(s.name, s.denies) for s in piece.senses if s.table == "terms"]
         features = [term for term in terms if vocabulary.kinds[term[0]] is Kind.FEATURE]
-        if at in placed:
+        if at in spent:
+            terms = [term for term in terms if vocabulary.kinds[term[0]] is Kind.HISTORY]
+        elif at in placed:
             # The "burning" of "burning feet" is the symptom, and describes no pain.
             terms = features
-        elif len(terms) == len(features):
+        elif len(terms) == len(features) and not _is_of_something_else(pieces, at):
             alone = ((vocabulary.recipes.get((s.name,)), s) for s in piece.senses)
             made_alone = [(t, s.denies) for t, s in alone if t and s.table == "feelings"]
             lone += [m for t, d in made_alone[:1] for m in _mention(parsed, t, at, at, at, d)]
@@ -69,6 +74,23 @@ def mentions_in(parsed: Parsed, spent: set[int]) -> list[Mention]:
             found += _mention(parsed, name, at, at, at, denies)
     found = sorted((*found, *lone), key=lambda mention: (mention.at, mention.span))
     return _without_vague(_with_hosts(parsed, found), vocabulary)
+
+
+def _is_of_something_else(pieces: Sequence[Piece], at: int) -> bool:
+    """As in "ضعف المبايض". A pain is a pain wherever it is, and so is a lump."""
+    if not {"pain", "lump", "itch", "heat"}.isdisjoint(pieces[at].names("feelings")):
+        return False
+    if "weakness" in pieces[at].names("feelings") and any(
+        p.has("parts") for p in pieces[at + 1 : at + 2]
+    ):
+        return True  # "A weak heart".
+    if "feebleness" in pieces[at].names("feelings"):
+        # Nearly anything can be ضعيف, so it must be felt, and stand alone.
+        felt = pieces[at].joined or (at and (pieces[at - 1].filler or pieces[at - 1].cues))
+        after = pieces[at + 1 : at + 2]
+        return not felt or any(p.form.isalpha() and not (p.joined or p.cued("and")) for p in after)
+    owner = next((piece for piece in pieces[at + 1 : at + 3] if not piece.filler), None)
+    return bool(owner and owner.form.startswith(("ال", "بال")) and not owner.cues)
 
 
 def _mention(
@@ -87,6 +109,8 @@ def _mention(
         denied = False  # "Not eating well".
     context = setting.context(denied)
     doubt = AMBIGUOUS if setting.ambiguous and not denies else ""
+    if first == last and pieces[at].cued("unclear") and not denied:
+        doubt = UNCLEAR
     if kind is Kind.HISTORY:
         if setting.other and term.in_family:
             name, context = term.in_family, replace(setting, other=False, past="").context(denied)
@@ -101,7 +125,7 @@ def _mention(
         methods = _methods(parsed, at)
         if methods and term.seen_on != methods[0]:
             return
-        doubt = doubt or ("" if methods else NO_METHOD)
+        doubt = doubt or ("" if methods or denies else NO_METHOD)
     if context is Context.ABSENT and kind is Kind.SYMPTOM and not denies:
         doubt = doubt or LIMITED * (widened or _is_restricted(parsed, first, last))
     misspelt = pieces[first].misspelt or pieces[last].misspelt
@@ -215,5 +239,7 @@ def _without_vague(found: Sequence[Mention], vocabulary: Vocabulary) -> list[Men
         for mention in found
         if mention.context in (Context.PRESENT, Context.RESOLVED)
         for broader in vocabulary.lineage[mention.term] - {mention.term}
+        # An itchy rash is coded as a rash, so its itch is still news.
+        if broader == "Pain" or len(items(vocabulary.terms[mention.term].is_a)) == 1
     }
     return [m for m in found if not (vocabulary.terms[m.term].vague and m.term in implied)]

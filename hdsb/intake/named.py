@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..case import Case
 from ..errors import HdsbError
 from ..network import Node, Role
+from ..network.names import fold
 from .claims import Claim, Weight, value_claim, weigh
 from .context import Context, Setting
 from .lexicon import Piece, Span
@@ -19,13 +20,18 @@ _HIDDEN = "The network does not expect this to be observed."
 
 
 def named_claims(case: Case, links: Links, reader: Reader, passage: Passage) -> Iterator[Claim]:
-    """For a node that the vocabulary knows, only its name followed by a state counts here."""
+    """For a node that the vocabulary knows, only its name with a state counts here."""
     text, nodes = passage.parsed.text, links.network.nodes
     found = []
     for piece in links.names.cut(text, passage.tokens):
         for node in (nodes[name] for name in piece.names("nodes")):
             known = links.knows(node)
+            # "Sharp pain" need not be the pain that a node with the alias "Pain" describes.
+            if known and node.gate and fold(text[piece.start : piece.end]) != fold(node.label):
+                continue
             state = _state_after(passage, piece, node, known)
+            if known and not node.measure:
+                state = state or _state_before(passage, piece, node)
             # A short name has too many near misses, and a known one has been read already.
             if (state or not known) and not (piece.misspelt and (known or not node.observable)):
                 found.append((piece, node, state))
@@ -58,7 +64,9 @@ def _claim(
             span = piece.start, found.end
             value = Value(node.label, context, span, found.number, found.unit, time=found.time)
             return value_claim(case, node, None, value)
-    state = state or (None if setting.denied else _state_before(passage, piece, node))
+    state = state or _state_before(passage, piece, node)
+    if state and setting.denied and state[0] != node.normal:
+        return None  # "No severe cough" names no state.
     if state:
         weight, remark = weigh(context)
         return Claim(node, (state[0],), weight, (state[1],), remark)

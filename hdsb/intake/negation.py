@@ -58,6 +58,8 @@ def denials(pieces: Sequence[Piece], layout: Layout) -> list[Denial]:
             scope = _Scope(cue, 0 <= affirmed_item < layout.items[at])
         elif scope and not _goes_on(scope, pieces, at, ahead[at + 1]):
             scope = None
+        elif scope and scope.cue != "list_denial" and _runs_on(pieces, at):
+            scope.denial = Denial.PROBABLY_NOT if ahead[at].detailed else Denial.PROBABLY
         found.append(scope.denial if scope and not cue else Denial.NONE)
         if piece.negated:
             found[-1] = Denial.DENIED
@@ -67,6 +69,12 @@ def denials(pieces: Sequence[Piece], layout: Layout) -> list[Denial]:
         elif piece.is_finding:
             affirmed_item = layout.items[at]
     return found
+
+
+def _runs_on(pieces: Sequence[Piece], at: int) -> bool:
+    """Whether one symptom follows another with nothing between: "no cough headache since noon"."""
+    last, piece = pieces[at - 1], pieces[at]
+    return last.has("terms") and not last.describes and piece.has("terms") and not piece.joined
 
 
 def is_answer(pieces: Sequence[Piece], at: int) -> bool:
@@ -90,10 +98,23 @@ def _opener(pieces: Sequence[Piece], at: int) -> str:
     if not cue or is_answer(pieces, at):
         return ""
     # "Fever absent, cough present" and "troponin negative": the word is spent on what went before.
-    spent = piece.cued("denied_after") and at
-    if spent and looks_back(pieces, at):
+    spent = piece.cued("denied_after") and looks_back(pieces, at)
+    last = next((p for p in pieces[max(0, at - 4) : at][::-1] if not p.filler), None)
+    if spent and not (cue == "list_denial" and not (last and last.is_finding)):
         return ""
-    return cue
+    if any(piece.form == ":" for piece in pieces[at + 1 : at + 2]):
+        return "list_denial"
+    # "Is not running any fever" reaches as far as "no fever" does.
+    return "denial" if cue == "not" and _any_follows(pieces, at) else cue
+
+
+def _any_follows(pieces: Sequence[Piece], at: int) -> bool:
+    for piece in pieces[at + 1 : at + 5]:
+        if piece.cued("any"):
+            return True
+        if not piece.form.isalpha() or piece.cued("but", "and", "boundary", "change"):
+            break
+    return False
 
 
 def looks_back(pieces: Sequence[Piece], at: int) -> bool:
@@ -122,10 +143,14 @@ def _goes_on(scope: _Scope, pieces: Sequence[Piece], at: int, ahead: _Ahead) -> 
         ):
             return False
         scope.closed, scope.unknown = scope.closed or piece.form != "/", 0
-    if piece.cued("but", "inert", "returned", "supposing") and not (near and piece.cued("bridge")):
+    if piece.cued("but", "inert", "returned", "supposing", "causing") and not (
+        near and piece.cued("bridge")
+    ):
         return False
     if piece.is_finding or piece.has("parts"):
         return True
+    if piece.cued("change") and not scope.landed and scope.cue != "list_denial":
+        return False  # "No improvement in the cough".
     if piece.cued("affirmed", "self", "boundary", "with"):
         # "Does not have", "denies that he has": nothing has been denied yet.
         opening = not scope.landed and not scope.unknown and not piece.joined

@@ -57,7 +57,8 @@ def _is_subject(pieces: Sequence[Piece], at: int) -> bool:
         piece for piece in pieces[max(0, at - 2) : at] if piece.form not in ("his", "her", "my")
     ]
     informs = any(piece.cued("informant", "preposition", "with") for piece in before[-1:])
-    return not informs and not any(piece.cued("telling") for piece in pieces[at + 1 : at + 2])
+    verb = next((piece for piece in pieces[at + 1 : at + 5] if not piece.filler), None)
+    return not informs and not (verb and verb.cued("telling"))
 
 
 def _is_mine(pieces: Sequence[Piece], at: int) -> bool:

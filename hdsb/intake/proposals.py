@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ..case import Case
 from ..case import events as ev
@@ -23,7 +24,7 @@ from .links import Links, links_of
 from .mentions import Mention
 from .named import named_claims
 from .reader import Passage, check_length, reader_for
-from .suggestions import Suggestion, model_for, suggest
+from .suggestions import MOST, Suggestion, model_for, suggest
 from .values import Value
 from .vocabulary import Kind, Vocabulary
 
@@ -81,48 +82,45 @@ def propose(case: Case, text: str, site: Site, *, suggestions: bool = True) -> P
     """In the text's order, and then the learned suggestions. It does not change the case."""
     check_length(text)
     reader = reader_for(site)
-    vocabulary, links, passage = (
-        reader.vocabulary,
-        links_of(case.network, reader),
-        reader.read(text),
-    )
+    vocabulary, passage = reader.vocabulary, reader.read(text)
+    links = links_of(case.network, reader)
     terms = TermClaims(case, links, vocabulary, passage.mentions)
-    claims, unknown_values = list(terms.claims), []
-    for value in passage.values:
-        if node := links.measured.get(value.measure):
-            if is_of_the_complaint(value, links, vocabulary):
-                claims.append(
-                    value_claim(case, node, vocabulary.tables.measures[value.measure], value)
-                )
-        else:
-            unknown_values.append(value)
-    taken = _Spans(span for claim in claims for span in claim.spans)
+    values = [
+        value_claim(case, node, vocabulary.tables.measures[value.measure], value)
+        for value in passage.values
+        if (node := links.measured.get(value.measure))
+        and is_of_the_complaint(value, links, vocabulary)
+    ]
+    claims = [*terms.claims, *values]
+    taken, valued = (_Spans(s for claim in own for s in claim.spans) for own in (claims, values))
     named = [
         claim
         for claim in named_claims(case, links, reader, passage)
-        if claim.node.observable or not taken.overlap(claim.spans[0])
+        # "Troponin raised" has been read as any raised value, and not as the state "Raised".
+        if not (valued if claim.node.observable else taken).overlap(claim.spans[0])
+        or (claim.node.observable and not links.knows(claim.node))
     ]
     found = _settled(case, [*claims, *named])
     # A fever that was read from "T 39" is no second finding, and nor is a word of a node's name.
-    covered = _Spans(
-        c.spans[0] for c in (*named, *(c for c in claims if c.numeric)) if c.node.observable
-    )
+    covered = _Spans(claim.spans[0] for claim in (*named, *values) if claim.node.observable)
     left = [m for m in passage.mentions if m not in terms.used and not covered.overlap(m.span)]
     found += _outside_terms(vocabulary, left)
-    unknown_values = [v for v in unknown_values if not (v.about or covered.overlap(v.span))]
+    unknown_values = [v for v in passage.values if not (v.about or covered.overlap(v.span))]
     found += _outside_values(case, vocabulary, unknown_values)
     found.sort(key=lambda proposal: proposal.spans[0])
     if suggestions:
-        found += _suggested(case, links, vocabulary, suggest(passage, model_for(site)), found)
+        likely = suggest(passage, model_for(site))
+        found += list(islice(_suggested(case, links, vocabulary, likely, found), MOST))
     return Proposals(text, tuple(found), _red_flags(case, passage, [*claims, *named]))
 
 
 def corrected(case: Case, proposal: Proposal, answer: str) -> Proposal:
     """With the value that the user gave, and ticked. Raises an error if it cannot be read."""
     option = next((o for o in proposal.options if o.answer == answer), None)
-    if option is None and proposal.node is None:
-        raise BadValueError(f"The network does not know {proposal.label}, so it takes no value.")
-    option = option or (proposal.node and _option(case, proposal.node, answer))
+    if option is None:
+        if proposal.node is None:
+            raise BadValueError(f"This network does not know {proposal.label}, so takes no value.")
+        option = _option(case, proposal.node, answer)
     return replace(proposal, chosen=option, ticked=True)
 
 
@@ -244,7 +242,7 @@ def _suggested(
     case: Case,
     links: Links,
     vocabulary: Vocabulary,
-    suggestions: Sequence[Suggestion],
+    suggestions: Iterable[Suggestion],
     said: Sequence[Proposal],
 ) -> Iterator[Proposal]:
     """Each under its node, unless the text or the case has already spoken to that node."""

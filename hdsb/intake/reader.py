@@ -9,7 +9,7 @@ from ..errors import BadValueError, TooLargeError
 from ..ward.site import Site
 from . import MAX_CHARACTERS
 from .context import Setting, settings_of
-from .layout import lay_out
+from .layout import lay_out, unwrapped
 from .lexicon import Lexicon, Piece, Span
 from .mentions import Hosts, Mention, Parsed, mentions_in
 from .quantities import Quantities
@@ -48,7 +48,7 @@ class Reader:
 
     def read(self, text: str) -> Passage:
         check_length(text)
-        tokens = tokenise(text)
+        tokens = unwrapped(text, tokenise(text))
         parsed = self._parse(text, tokens)
         numbers = ValueReader(parsed, tokens, self.quantities)
         values = numbers.named()
@@ -63,7 +63,7 @@ class Reader:
 
     def settings_at(self, text: str, spans: Sequence[Span]) -> dict[Span, Setting]:
         """The setting of phrases that the vocabulary need not know. They must not overlap."""
-        parsed = self._parse(text, tokenise(text), spans)
+        parsed = self._parse(text, unwrapped(text, tokenise(text)), spans)
         by_start = {
             int(name): setting
             for piece, setting in zip(parsed.pieces, parsed.settings, strict=True)
@@ -76,7 +76,7 @@ class Reader:
 
     def _parse(self, text: str, tokens: Sequence[Token], given: Sequence[Span] = ()) -> Parsed:
         pieces = self._lexicon.cut(text, tokens, given)
-        layout = lay_out(text, pieces)
+        layout = lay_out(pieces)
         settings = settings_of(pieces, layout, self.vocabulary)
         return Parsed(text, pieces, layout, settings, self.vocabulary)
 

@@ -1,6 +1,6 @@
 """The likeliest symptoms that a text does not name, from a learned model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib import resources
@@ -38,23 +38,20 @@ def _model(path: Path, version: int) -> SymptomModel:
     return SymptomModel(path)
 
 
-def suggest(passage: Passage, model: SymptomModel) -> list[Suggestion]:
-    """None is named in the text, or is a kind of something that the text denies or sets aside."""
+def suggest(passage: Passage, model: SymptomModel) -> Iterator[Suggestion]:
+    """Likeliest first. None is in the text, or is a kind of what the text denies or sets aside."""
     vocabulary = passage.parsed.vocabulary
     words = model.words(_affirmed_text(passage))
     if not words:
-        return []
+        return
     said = {term for m in passage.mentions for term in vocabulary.lineage[m.term]}
     barred = {m.term for m in passage.mentions if m.context is not Context.PRESENT}
-    found: dict[str, Suggestion] = {}
     labels, probabilities = _labels(model, vocabulary), model.probabilities(words)
     for place in np.argsort(-probabilities):
         label, icd10 = labels[place]
         if label not in said and barred.isdisjoint(vocabulary.lineage.get(label, ())):
-            found.setdefault(label, Suggestion(label, icd10, float(probabilities[place])))
-        if len(found) == MOST:
-            break
-    return list(found.values())
+            said.add(label)
+            yield Suggestion(label, icd10, float(probabilities[place]))
 
 
 def _affirmed_text(passage: Passage) -> str:
@@ -62,12 +59,15 @@ def _affirmed_text(passage: Passage) -> str:
     parsed = passage.parsed
     letters = list(parsed.text)
     aside = [m.span for m in passage.mentions if m.context is not Context.PRESENT]
+    # Nor is it shown measurements, which it has not learned to read.
+    aside += [value.span for value in passage.values]
     for piece, setting in zip(parsed.pieces, parsed.settings, strict=True):
         if setting.context(setting.denied) is not Context.PRESENT:
             aside.append((piece.start, piece.end))
     for start, end in aside:
         letters[start:end] = " " * (end - start)
-    return "".join(letters)
+    fevers = (m.term for m in passage.mentions if m.at < 0 and m.context is Context.PRESENT)
+    return " ".join(("".join(letters), *dict.fromkeys(fevers)))
 
 
 @lru_cache(maxsize=2)

@@ -1,6 +1,7 @@
 """The symptoms in a text, with no network in mind."""
 
 from dataclasses import dataclass
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from .context import Context
 from .lexicon import Span
 from .model import SymptomModel
 from .reader import Passage, check_length, reader_for
-from .suggestions import model_for, suggest
+from .suggestions import MOST, model_for, suggest
 from .vocabulary import Kind
 
 _LISTED = (Context.PRESENT, Context.ABSENT, Context.RESOLVED)
@@ -44,7 +45,10 @@ def find_symptoms(text: str, *, model: str | PathLike[str] | None = None) -> lis
 def symptoms_in(passage: Passage, model: SymptomModel) -> list[Symptom]:
     return [
         *(symptom for symptom in said_symptoms(passage) if symptom.context in _LISTED),
-        *(Symptom(s.icd10, s.label, None, s.score, None) for s in suggest(passage, model)),
+        *(
+            Symptom(s.icd10, s.label, None, s.score, None)
+            for s in islice(suggest(passage, model), MOST)
+        ),
     ]
 
 

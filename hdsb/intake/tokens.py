@@ -19,8 +19,9 @@ _TOKEN = re.compile(
 )
 _DROPPED = re.compile(rf"[{_MARKS}{_UNSEEN}ـء'’`]")
 # Dialects also write ظ, ذ and ث as they say them.
+_SPOKEN = str.maketrans("ظذث", "ضدت")
 _VARIANTS = str.maketrans(
-    "ٱىیةۀھکگڨڭڤچپظذث،؛؟٫٬٪–—−‐‑\r\u2028\u2029", "اييهههكقققفجبضدت,;?.,%-----\n\n\n"
+    "ٱىیةۀھکگڨڭڤچپ،؛؟٫٬٪–—−‐‑\r\u2028\u2029", "اييهههكقققفجب,;?.,%-----\n\n\n"
 )
 _DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬٪", "01234567890123456789.,%")
 # The doubled ل of "اللسان" is the article's and the word's own.
@@ -80,5 +81,6 @@ def normalise(token: str) -> str:
     form = unicodedata.normalize("NFKD", token.casefold().replace("œ", "e").replace("æ", "e"))
     form = plain_digits(_DROPPED.sub("", form)).translate(_VARIANTS).strip(" ")
     if is_arabic(form):
-        return _ARABIC_REPEAT.sub(r"\1\2\3", form)
+        # "مما" must not turn into the denial "ما".
+        return form if form == "مما" else _ARABIC_REPEAT.sub(r"\1\2\3", form).translate(_SPOKEN)
     return "\n" if form[:1] == "\n" else _BRITISH.sub("e", _LATIN_REPEAT.sub(r"\1\1", form))

@@ -1,10 +1,11 @@
 """The numbers in a text: vital signs, laboratory values, age, a pain score and time since onset."""
 
-import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..network.units import convert
+from .ages import age_at, sex_at
 from .context import Context
 from .forms import base
 from .lexicon import Piece, Span
@@ -17,30 +18,7 @@ AGE, ONSET, SEVERITY = "Age", "Time since onset", "Pain severity"
 LEVELS = ("normal", "high", "low")
 _MOST_BETWEEN = 6
 _SIGNS = frozenset(":=-(~@≈")
-_THEN = frozenset(
-    (
-        ",",
-        "-",
-        ">",
-        "→",
-        "(",
-        ")",
-        "then",
-        "and",
-        "but",
-        "after",
-        "later",
-        "improved",
-        "improving",
-        "rising",
-        "falling",
-        "repeat",
-    )
-)
-_OLD = re.compile(r"[\s-]*(?:old\b|of age\b)", re.IGNORECASE)
-_YEARS_OLD = re.compile(r"[\s-]*(?:y[/.]?o\b\.?|y[/.]?o(?=[mf]\b)|years? old)", re.IGNORECASE)
-_SEX = re.compile(r"[\s/,]*([MF])(?![\w/])", re.IGNORECASE)
-_SEXES = {"m": "Male", "f": "Female"}
+_THEN = frozenset(",->→()")
 _UNNAMED = (("Systolic blood pressure", "mmHg"), ("Heart rate", "bpm"))
 
 
@@ -90,7 +68,22 @@ class ValueReader:
             if token.is_number and place not in self._used:
                 found += self._unnamed(place)
         self.implied += [mention for value in found for mention in self._symptom_of(value)]
-        return found
+        return [self._dated(value) for value in found]
+
+    def _dated(self, value: Value) -> Value:
+        """Yesterday's or the usual number is not the present one."""
+        if value.context is not Context.PRESENT or value.measure == AGE:
+            return value
+        pieces, items = self._parsed.pieces, self._parsed.layout.items
+        first, last = (bisect_left(pieces, end, key=lambda p: p.start) for end in value.span)
+        for places in (range(first - 1, max(-1, first - 4), -1), range(last, len(pieces))[:4]):
+            for place in places:
+                piece = pieces[place]
+                if items[place] != items[first] or piece.cued("now", "lasting", "and"):
+                    break
+                if piece.cued("earlier") or piece.cued("past_after"):
+                    return replace(value, context=Context.PAST)
+        return value
 
     def of_symptoms(self, hosts: Hosts) -> Iterator[Value]:
         """Pain scores and durations."""
@@ -183,10 +176,8 @@ class ValueReader:
         unclear = piece.is_finding or piece.end - piece.start == 1 or piece.cued("unclear")
         if not unclear:
             return True
-        if self._form(piece.first - 1) == "on" or (
-            self._form(piece.first - 1).isdigit()
-            and self._tokens[piece.first - 1].end == piece.start
-        ):
+        # "On O2 28%" is a treatment.
+        if self._form(piece.first - 1) == "on":
             return False
         fitting = [
             u for u in measured.units if not found.unit or convert(1, found.unit, u) is not None
@@ -230,7 +221,11 @@ class ValueReader:
                 fits = alike and marked and not last.is_time and units_for(measured, found.number)
                 return place, found if fits else None
             piece = self._parsed.pieces[self._piece_at[place]]
-            if not (form in _THEN or piece.cued("before_number") or base(form) in self._treatments):
+            if not (
+                form in _THEN
+                or piece.cued("before_number", "then")
+                or base(form) in self._treatments
+            ):
                 break
             linked, place = linked or form in (">", "→", "to", "then", "now"), place + 1
         return place, None
@@ -242,6 +237,8 @@ class ValueReader:
             or pieces[at].end - pieces[at].start == 1
             or name in (AGE, ONSET)
         ):
+            return []
+        if pieces[at].has("feelings") and any(p.has("parts") for p in pieces[at + 1 : at + 3]):
             return []
         after = (p for p in pieces[at + 1 : at + 4] if not (p.filler or p.form in _SIGNS))
         for piece in (*pieces[max(0, at - 1) : at], next(after, None)):
@@ -275,49 +272,20 @@ class ValueReader:
         return values
 
     def _age(self, place: int, found: Quantity) -> list[Value]:
-        """ "67M", "67 y/o F" and "6-month-old"."""
-        text, token, pieces = self._parsed.text, self._tokens[place], self._parsed.pieces
-        at = self._piece_at[place]
-        old = _OLD.match(text, found.end) if found.is_time else None
-        years = None if old else _YEARS_OLD.match(text, token.end)
-        sex = _SEX.match(text, found.end if found.is_time else token.end)
-        following = [p for p in pieces[at + 1 : at + _MOST_BETWEEN] if p.start >= found.end]
-        person = any(n in _SEXES.values() for p in following[:1] for n in p.names("terms"))
-        opens = place < 3 or (self._form(place - 1) in ",.:\n(")
-        if old or years:
-            end, unit = (old.end(), found.unit) if old else (years.end() if years else 0, "a")
-        elif token.form.isdigit() and (
-            person or (sex and opens and (sex[1].isupper() or place == 0))
-        ):
-            # "101F" may as well be a temperature, and "6m" is six months.
-            fever = sex and sex[1] in "Ff" and 95 <= int(token.form[:4]) <= 110 and place > 0
-            if fever or (sex and sex[1] == "m" and int(token.form[:4]) <= 24):
-                return []
-            end, unit = (found.end, found.unit) if found.is_time else (token.end, "a")
-        elif (
-            found.is_time
-            and convert(1, found.unit, "a") == 1
-            and self._form(place - 1) in ("am", "im")
-        ):
-            end, unit = found.end, found.unit
-        else:
+        token, pieces, at = self._tokens[place], self._parsed.pieces, self._piece_at[place]
+        following = pieces[at + 1 : at + 2 + _MOST_BETWEEN]
+        age = age_at(self._parsed.text, self._tokens, place, found, following)
+        if age is None:
             return []
-        # Whose age it is shows in the word after it: "his 5-year-old son", "a 2-day-old rash".
-        at = self._piece_at[place]
-        owner = next((i for i in range(at, min(len(pieces), at + 8)) if pieces[i].start >= end), at)
-        if (
-            pieces[owner].is_finding
-            and convert(1, unit, "a") != 1
-            and not pieces[owner].cued("person")
-        ):
-            return []
+        # Whose age it is shows in the word after it: "his 5-year-old son".
+        owner = next((i for i, p in enumerate(following, at + 1) if p.start >= age.end), at)
         at = owner if pieces[owner].cued("relative", "child") else at
-        self._sex_after(end, at)
-        return [Value(AGE, self._context(at), (token.start, end), token.form, unit)]
+        self._sex_after(age.end, at)
+        return [Value(AGE, self._context(at), (token.start, age.end), token.form, age.unit)]
 
     def _sex_after(self, end: int, at: int) -> None:
-        if sex := _SEX.match(self._parsed.text, end):
-            self.implied.append(Mention(_SEXES[sex[1].lower()], self._context(at), sex.span(1), at))
+        if sex := sex_at(self._parsed.text, end):
+            self.implied.append(Mention(sex[0], self._context(at), sex[1], at))
 
     def _is_duration(self, place: int, found: Quantity) -> bool:
         pieces = self._parsed.pieces

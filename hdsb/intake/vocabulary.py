@@ -76,6 +76,8 @@ class Term(Worded, frozen=True, kw_only=True):
 
 class Feeling(Worded, frozen=True, kw_only=True):
     leads: bool = False
+    #: With a part, it never makes the term that it makes alone: a weak heart is no weakness.
+    local: bool = False
 
 
 class Part(Worded, frozen=True, kw_only=True):
@@ -106,6 +108,8 @@ class Tables(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     history: dict[str, Term] = {}
     feelings: dict[str, Feeling] = {}
     parts: dict[str, Part] = {}
+    changes: dict[str, Worded] = {}
+    functions: dict[str, Worded] = {}
     sides: dict[str, Worded] = {}
     methods: dict[str, Worded] = {}
     measures: dict[str, Measured] = {}
@@ -141,13 +145,20 @@ class Vocabulary:
 
     @cached_property
     def recipes(self) -> dict[tuple[str, ...], str]:
-        """The term that a feeling makes alone, with a part, or with a part and a side."""
+        """The term made by a feeling, with any part and side, or by a change and a function."""
         return {
             key: name
             for name, term in self.terms.items()
             for recipe in items(term.made_of)
             for key in product(*(map(str.strip, piece.split("|")) for piece in recipe.split("+")))
         }
+
+    def ingredients(self, recipe: tuple[str, ...]) -> tuple[Mapping[str, Worded], ...]:
+        """The table of each part of a recipe."""
+        tables = self.tables
+        if recipe[0] in tables.changes:
+            return tables.changes, tables.functions
+        return tables.feelings, tables.parts, tables.sides
 
     def enclosing(self, part: str) -> list[str]:
         """The part, and each that it lies within."""
@@ -260,7 +271,7 @@ def check_names(vocabulary: Vocabulary) -> None:
             need(name, terms, *items(term.is_a), *meant, term.of, term.in_past, term.in_family)
             need(name, tables.methods, term.seen_on)
     for key, name in vocabulary.recipes.items():
-        for known, piece in zip((tables.feelings, tables.parts, tables.sides), key, strict=False):
+        for known, piece in zip(vocabulary.ingredients(key), key, strict=False):
             need(name, known, piece)
     for name, part in tables.parts.items():
         need(name, tables.parts, part.within)

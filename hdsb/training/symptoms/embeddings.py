@@ -28,14 +28,14 @@ class WordVectors(nn.Module):
 
     def forward(self, ids: Tensor) -> Tensor:
         if not self.training:
-            total = self.table(ids).sum(2)
+            total: Tensor = self.table(ids).sum(2)
         else:
             # Hiding pieces teaches it to read a word from those that a misspelling leaves.
             ids = ids * (torch.rand(ids.shape) > _PIECE_DROPOUT)
             bags = nn.functional.embedding_bag(
                 ids.flatten(0, 1), self.table.weight, mode="sum", padding_idx=0
             )
-            total = bags.unflatten(0, ids.shape[:2])
+            total = bags.view(*ids.shape[:2], -1)
         return total / (ids > 0).sum(2, keepdim=True).clamp(min=1).sqrt()
 
 

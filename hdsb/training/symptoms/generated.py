@@ -12,12 +12,14 @@ from .table import Example
 
 DESCRIPTION = "Texts generated from HDSB's model-written vocabulary. None is a patient's."
 _TEXTS_A_SYMPTOM = 100
-_HINTED, _UNNAMED_LABEL, _ILLNESS, _SLIP, _MIXED, _STRAY = 0.2, 0.4, 0.15, 0.05, 0.05, 0.1
+_ASIDES = (0, 0, 1, 1, 2, 3)
+_HINTED, _UNNAMED_LABEL, _ILLNESS, _SLIP, _MIXED, _STRAY = 0.2, 0.7, 0.15, 0.05, 0.05, 0.1
 
 
 class _Material(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     groups: list[tuple[str, str]]
     frames: dict[str, list[str]]
+    asides: str
     hints: dict[str, str]
 
 
@@ -26,7 +28,11 @@ class _Writer:
         file = resources.files("hdsb_resources") / "symptom_texts.toml"
         self.material = msgspec.toml.decode(file.read_bytes(), type=_Material)
         self.chance = random.Random(seed)
-        self._tables = vocabulary.tables
+        self._tables = tables = vocabulary.tables
+        others = (*tables.cues.values(), *tables.sides.values(), *tables.units.values())
+        asides = items(self.material.asides) * 10 + [w for o in others for w in o.wordings()]
+        self._asides = [[a for a in asides if is_arabic(a) == arabic] for arabic in (False, True)]
+        self._ingredients = vocabulary.ingredients
         self._recipes = defaultdict(list)
         for recipe, term in vocabulary.recipes.items():
             self._recipes[term].append(recipe)
@@ -41,7 +47,19 @@ class _Writer:
         chance.shuffle(parts)
         joined = (" and " if variety == "en" else " و").join(filter(None, parts))
         frame = chance.choice(self.material.frames[variety])
-        return " ".join(map(self._slipped, frame.format(joined).split()))
+        words = [*map(self._slipped, frame.format(joined).split())]
+        # Most of a real text is about other things, and the model must learn to pass over it.
+        for _ in range(chance.choice(_ASIDES)):
+            aside = self._aside(variety)
+            words = aside + words if chance.random() < 0.5 else words + aside
+        return " ".join(words)
+
+    def _aside(self, variety: str) -> list[str]:
+        chance = self.chance
+        if chance.random() < 0.5:
+            return chance.choice(self._asides[variety != "en"]).split()
+        letters = "abcdeefghiiklmnooprrssttuy" if variety == "en" else "اابتجحدرسعفقكللممنههوويي"
+        return ["".join(chance.choices(letters, k=chance.randint(3, 8))) for _ in range(3)]
 
     def _pick(self, wordings: list[str], variety: str) -> str:
         own = [w for w in wordings if is_arabic(w) == (variety != "en")] or wordings
@@ -60,7 +78,7 @@ class _Writer:
         if name not in self._recipes or (wording and chance.random() < 0.5):
             return wording or name
         recipe = chance.choice(self._recipes[name])
-        entries = tables.feelings, tables.parts, tables.sides
+        entries = self._ingredients(recipe)
         words = [self._wording(t[key], variety) for t, key in zip(entries, recipe, strict=False)]
         if len(words) == 1 or not all(words):
             return (words[0] if all(words) else wording) or name
@@ -91,7 +109,8 @@ def generated_examples(vocabulary: Vocabulary, seed: int) -> list[Example]:
         for _ in range(_TEXTS_A_SYMPTOM // 2):
             others = chance.choice(kin) if kin and chance.random() > _STRAY else names
             said = list(dict.fromkeys((name, *chance.sample(others, chance.randrange(3)))))
-            examples.append(Example(writer.text(said), tuple(said)))
+            unnamed = [chance.choice(others)] * (others is not names and chance.random() < 0.5)
+            examples.append(Example(writer.text(said), tuple(dict.fromkeys((*said, *unnamed)))))
     for _ in range(len(examples)):
         illness, members = chance.choice(groups)
         # A group lists its commonest symptoms first.
