@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QWidget
 
 from hdsb import Priority
-from hdsb.inquiry.greedy import Step
+from hdsb.inquiry.situation import Pace
+from hdsb.inquiry.step import Step
 from hdsb.network import Stage
 
 from .commands import Commands
@@ -64,9 +65,16 @@ class NextView(QWidget):
         self.card.hide()
         self.advice = Text(bold=True)
         self.rows = Rows("Next steps", selected=Tone.ORANGE)
-        column(
-            row(Text("Next", bold=True), STRETCH), self.card, self.advice, self.rows, parent=self
+        self.pace = QComboBox()
+        self.pace.setAccessibleName("Pace")
+        self.pace.setToolTip(
+            "How far the suggestions go. Open risks are followed up at every pace."
         )
+        for pace in Pace:
+            self.pace.addItem(pace.title(), pace.value)
+        self.pace.activated.connect(self._set_pace)
+        heading = row(Text("Next", bold=True), STRETCH, self.pace)
+        column(heading, self.card, self.advice, self.rows, parent=self)
         self.rows.picked.connect(self._picked)
         self.rows.entered_row.connect(self._entered)
         self.rows.clicked.connect(lambda index: self._complain(self.rows.rows[index.row()].key))
@@ -74,6 +82,8 @@ class NextView(QWidget):
     def present(self, shown: Shown) -> None:
         self._shown, step = shown, shown.step
         previous, self._step = self._step, step
+        self.pace.setCurrentIndex(list(Pace).index(shown.log.state.pace))
+        self.pace.setEnabled(not shown.log.state.closed)
         self.card.setVisible(step is not None)
         settled = shown.now and shown.now.enough and not shown.now.look_outside
         advice = "" if step else shown.now.advice if shown.now else shown.absence
@@ -87,6 +97,10 @@ class NextView(QWidget):
             self._offer(step)
         if not (step and previous and step.node == previous.node):
             self.priority.setCurrentIndex(0)
+
+    def _set_pace(self) -> None:
+        self._commands.do(lambda case: case.set_pace(self.pace.currentData()))
+        self.pace.setCurrentIndex(list(Pace).index(self._commands.case.state.pace))
 
     def _entered(self, key: Hashable) -> None:
         self._complain(key)

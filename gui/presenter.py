@@ -7,18 +7,17 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from hdsb import Assessment, Case, HdsbError
 from hdsb.case import Log
-from hdsb.inquiry.greedy import Step
+from hdsb.inquiry.step import Step
 from hdsb.reasoning.differential import Candidate
 from hdsb.reasoning.explanation import Explanation
 
 from .desk import Desk
 from .worker import Worker
 
-MOST_STEPS = 5
 #: Figures that a newer event has overtaken stay on screen no longer than this.
 _PATIENCE_MS = 200
 _KEEPS_FOR = timedelta(minutes=1)
-_ADVISING = ("findings", "orders", "queues", "confirmed", "closed_risks", "terms")
+_ADVISING = ("findings", "orders", "queues", "confirmed", "closed_risks", "terms", "pace")
 _DRAWN = ("hypotheses", "revision", "outside", "conflicts", "alerts", "reopened", "next_steps")
 
 
@@ -43,7 +42,7 @@ class Shown:
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        steps = self.now.next_steps[:MOST_STEPS] if self.now else ()
+        steps = self.now.next_steps if self.now else ()
         if self.chosen is None or self.chosen in steps:
             return steps
         return (self.chosen, *(step for step in steps if step.node != self.chosen.node))

@@ -8,8 +8,10 @@ from functools import cached_property
 
 from ..errors import BadValueError
 from ..inference import Beliefs
-from ..inquiry.greedy import Greedy, Step
+from ..inquiry.learned import Learned, bundled_policy
+from ..inquiry.planner import Planner
 from ..inquiry.situation import Situation
+from ..inquiry.step import Step
 from ..network import Array, Network, Node
 from ..reasoning import value
 from ..reasoning.differential import Candidate, Revision, candidate, differential, revision
@@ -209,7 +211,7 @@ class Assessment:
     def recommend(self, hypothesis: str, state: str | None = None) -> Step | None:
         """The paper's Recommend Test: the best efficiency index for one hypothesis, if any."""
         node = self.network.nodes[hypothesis]
-        return self._policy.recommend(node, None if state is None else node.state(state))
+        return self._planner.recommend(node, None if state is None else node.state(state))
 
     def what_if(self, test: str) -> tuple[WhatIf, ...]:
         """Each possible result of an unobserved node. The case does not change."""
@@ -231,8 +233,10 @@ class Assessment:
 
     @cached_property
     def next_steps(self) -> tuple[Step, ...]:
-        """Best first. There are none before the presenting complaint."""
-        return self._policy.next_steps() if self.has_complaint or self.red_flags else ()
+        """At most five, best first. There are none before the presenting complaint."""
+        if not (self.has_complaint or self.red_flags):
+            return ()
+        return self._planner.next_steps(Learned(bundled_policy(), self.state.pace.thrift))
 
     @property
     def enough(self) -> bool:
@@ -275,7 +279,7 @@ class Assessment:
         return Explainer(self._model, self._beliefs)
 
     @cached_property
-    def _policy(self) -> Greedy:
+    def _planner(self) -> Planner:
         state = self.state
         pending = {
             node: ((order.due_at or self.at + order.turnaround) - self.at) / _MINUTE
@@ -292,8 +296,9 @@ class Assessment:
             waits=waits | dict.fromkeys(state.queues.out, math.inf),
             open_risks=tuple(risk.key for risk in self.open_risks),
             unstable=bool(self.red_flags),
+            pace=state.pace,
         )
-        return Greedy(self._model, self._beliefs, situation)
+        return Planner(self._model, self._beliefs, situation)
 
     def _supposing(self, node: Node, state: str) -> "Assessment":
         event = ev.Observed((ev.Reading(node.id, state, self.at),))

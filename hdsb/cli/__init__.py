@@ -12,6 +12,7 @@ from . import (
     learn,
     networks,
     symptoms,
+    teach,
     train,
     train_policy,
     train_symptoms,
@@ -27,6 +28,7 @@ app.command()(evaluate.evaluate)
 app.command()(learn.learn)
 train.app.command()(train_policy.policy)
 train.app.command()(train_symptoms.symptoms)
+app.add_typer(teach.app, name="teach")
 app.add_typer(train.app, name="train")
 
 

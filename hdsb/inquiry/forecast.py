@@ -15,9 +15,8 @@ import numpy as np
 from ..inference import Beliefs
 from ..network import Array, Network
 from ..reasoning import value
-from ..reasoning.blocks import Blocks
 from ..reasoning.model import Model, log_ratio
-from ..reasoning.value import Group, Outcomes
+from ..reasoning.value import Group, Outcomes, outer, share
 
 #: Compiled cells times the outcomes carried through them, past which joints are estimated.
 MOST_WORK = 10_000_000
@@ -49,7 +48,7 @@ class Forecast:
     @cached_property
     def alone(self) -> Information:
         """As if nothing were awaited."""
-        return Information(*value.information(self._model, self._found))
+        return Information(*value.information(self._model, self.found))
 
     @cached_property
     def beside(self) -> Information:
@@ -58,7 +57,7 @@ class Forecast:
             return self.alone
         if not self.exact:
             each = self._estimate(*self._awaited)
-            kept = _share(each.sum(axis=0), self.alone.each.sum(axis=0))
+            kept = share(each.sum(axis=0), self.alone.each.sum(axis=0))
             return Information(self.alone.whole * kept, each)
         whole, each = np.zeros_like(self.alone.whole), np.zeros_like(self.alone.each)
         for weight, beliefs in self._branches:
@@ -70,7 +69,7 @@ class Forecast:
 
     def chance_under(self, limits: Array) -> Array:
         """The chance that a group leaves a diagnosis under its limit: (diagnoses, groups)."""
-        return self._found.groups.total(_under(*self._split, limits), axis=1)
+        return self.found.groups.total(_under(*self.split, limits), axis=1)
 
     def chance_awaited_under(self, limits: Array) -> Array:
         """The same for all the awaited results together: (diagnoses,)."""
@@ -90,12 +89,12 @@ class Forecast:
         return alone, beside if self._pending else alone
 
     @cached_property
-    def _found(self) -> Outcomes:
+    def found(self) -> Outcomes:
         return self._outcomes(self._beliefs, self._model.rows, self._groups)
 
     @cached_property
-    def _split(self) -> tuple[Array, Array]:
-        return self._model.split(self._found.matrix)
+    def split(self) -> tuple[Array, Array]:
+        return self._model.split(self.found.matrix)
 
     @cached_property
     def _sides(self) -> tuple[Array, Array]:
@@ -118,17 +117,17 @@ class Forecast:
             return model.split(np.column_stack(stacked))
         found = self._outcomes(self._beliefs, model.rows, [(node,) for node in self._pending])
         given = [
-            np.split(_share(joint, side), found.groups.starts[1:], axis=1)
+            np.split(share(joint, side), found.groups.starts[1:], axis=1)
             for joint, side in zip(model.split(found.matrix), self._sides, strict=True)
         ]
         present = absent = np.ones_like(self._sides[0])
         for if_present, if_absent in zip(*given, strict=True):
-            present, absent = _pooled(_outer(present, if_present), _outer(absent, if_absent))
+            present, absent = _pooled(outer(present, if_present), outer(absent, if_absent))
         return present * self._sides[0], absent * self._sides[1]
 
     def _estimate(self, present: Array, absent: Array) -> Array:
         """`Information.each`, from the chances of each diagnosis and its absence in each pool."""
-        if_present, if_absent = map(_share, self._split, self._sides)
+        if_present, if_absent = map(share, self.split, self._sides)
         left = np.zeros_like(if_present)
         for with_it, without in zip(present.T, absent.T, strict=True):
             rows = np.flatnonzero(with_it * without)
@@ -136,7 +135,7 @@ class Forecast:
                 with_it[rows, None] * if_present[rows], without[rows, None] * if_absent[rows]
             )
         before = _doubt(present, absent).sum(axis=1, keepdims=True)
-        each: Array = np.maximum(before - self._found.groups.total(left, axis=1), 0.0)
+        each: Array = np.maximum(before - self.found.groups.total(left, axis=1), 0.0)
         return each
 
     def _outcomes(self, beliefs: Beliefs, rows: Sequence[str], groups: Sequence[Group]) -> Outcomes:
@@ -144,28 +143,11 @@ class Forecast:
             return value.outcomes(self._model, beliefs, rows, groups)
         members = [(node,) for group in groups for node in group]
         singles = value.outcomes(self._model, beliefs, rows, members)
-        prior = singles.matrix[:, : singles.groups.sizes[0]].sum(axis=1, keepdims=True)
-        given = iter(np.split(_share(singles.matrix, prior), singles.groups.starts[1:], axis=1))
-        parts = []
-        for group in groups:
-            joint = prior
-            for _ in group:
-                joint = _outer(joint, next(given))
-            parts.append(joint)
-        return Outcomes(np.hstack(parts), Blocks.of(part.shape[1] for part in parts))
+        return value.independent_outcomes(singles, [len(group) for group in groups])
 
 
 def _outcome_count(network: Network, nodes: Sequence[str]) -> int:
     return math.prod(len(network.nodes[node].states) for node in nodes)
-
-
-def _outer(one: Array, other: Array) -> Array:
-    return (one[:, :, None] * other[:, None, :]).reshape(len(one), -1)
-
-
-def _share(part: Array, whole: Array) -> Array:
-    shares: Array = np.divide(part, whole, out=np.zeros_like(part), where=whole > 0)
-    return shares
 
 
 def _pooled(present: Array, absent: Array) -> tuple[Array, Array]:

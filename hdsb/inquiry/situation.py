@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 import msgspec
 
@@ -9,6 +10,17 @@ from ..network import Network, Node, Service
 from ..reasoning.model import Key
 from ..reasoning.red_flags import Rule, standard_rules
 from ..reasoning.value import Group
+
+
+class Pace(StrEnum):
+    QUICK = "quick"
+    STANDARD = "standard"
+    THOROUGH = "thorough"
+
+    @property
+    def thrift(self) -> float:
+        """What it multiplies the network's `least_value` by."""
+        return {"quick": 4.0, "standard": 1.0, "thorough": 0.25}[self]
 
 
 class Terms(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -49,14 +61,22 @@ class Situation:
     waits: Mapping[Service, float] = field(default_factory=dict)
     open_risks: tuple[Key, ...] = ()
     unstable: bool = False
+    pace: Pace = Pace.STANDARD
 
-    def groups(self) -> list[Group]:
-        """The new results that each possible question or order would bring."""
-        return self._by_order(node for node in self.network.nodes if not self._asked(node))
+    def groups(self, wanted: Iterable[str] | None = None) -> list[Group]:
+        """The new results that each question or order would bring: all, or those for `wanted`."""
+        gone = {*self.answered, *self.pending, *self.terms.unavailable}
+        orders: Iterable[Group] = self.network.orders
+        if wanted is not None:
+            orders = dict.fromkeys(self.network.ordered_with(n) for n in wanted if n not in gone)
+        return _without(orders, gone)
 
     def repeats(self) -> list[Group]:
         """The stale values that each question or order would renew."""
-        return self._by_order(self.stale)
+        if not self.stale:
+            return []
+        fresh = set(self.network.nodes).difference(self.stale)
+        return _without(self.network.orders, fresh.union(self.terms.unavailable))
 
     def first_needed(self, node: Node) -> Node | None:
         """The node itself, or the gate to answer before it; None while a gate is awaited."""
@@ -75,13 +95,7 @@ class Situation:
         price = self.network.about.cost_of_a_minute
         return self.terms.cost(node) + (wait if wait == float("inf") else wait * price)
 
-    def _by_order(self, nodes: Iterable[str]) -> list[Group]:
-        groups: dict[Group, Group] = {}
-        for node in nodes:
-            if self.terms.offers(self.network.nodes[node]):
-                order = self.network.ordered_with(node)
-                groups[order] = (*groups.get(order, ()), node)
-        return list(groups.values())
 
-    def _asked(self, node_id: str) -> bool:
-        return node_id in self.answered or node_id in self.pending
+def _without(orders: Iterable[Group], gone: set[str]) -> list[Group]:
+    left = (o if gone.isdisjoint(o) else tuple(n for n in o if n not in gone) for o in orders)
+    return list(filter(None, left))

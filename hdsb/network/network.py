@@ -104,6 +104,12 @@ class Network:
         return panels
 
     @cached_property
+    def orders(self) -> tuple[tuple[str, ...], ...]:
+        """The node ids that each question, test or panel brings."""
+        offered = (node.id for node in self.nodes.values() if node.observable)
+        return tuple(dict.fromkeys(map(self.ordered_with, offered)))
+
+    @cached_property
     def complaints(self) -> dict[tuple[str, str], str]:
         """The label of each presenting complaint, by node id and state."""
         complaints = {}

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..network import Array
+
+#: Past this many numbers, gathering blocks of one size is quicker than `reduceat`.
+_LARGE = 8000
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +25,13 @@ class Blocks:
 
     def total(self, array: Array, axis: int = 0) -> Array:
         """The sum of each block."""
-        return np.add.reduceat(array, self.starts, axis=axis)
+        if array.size < _LARGE:
+            return np.add.reduceat(array, self.starts, axis=axis)
+        shape = (*array.shape[:axis], len(self.sizes), *array.shape[axis + 1 :])
+        totals = np.empty(shape, array.dtype)
+        for blocks, states in self._by_size:
+            totals[(*[slice(None)] * axis, blocks)] = array.take(states, axis).sum(axis)
+        return totals
 
     def spread(self, array: Array, axis: int = 0) -> Array:
         """Each block's value, repeated for each of its states."""
@@ -33,6 +43,12 @@ class Blocks:
         dominant = array > 0.75 * total
         others = self.spread(self.total(np.where(dominant, 0.0, array)))
         return np.where(dominant, others, total - array)
+
+    @cached_property
+    def _by_size(self) -> list[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+        """For each size, the blocks that have it and their states, as (size, blocks)."""
+        found = ((s, np.flatnonzero(self.sizes == s)) for s in set(self.sizes.tolist()))
+        return [(blocks, self.starts[blocks] + np.arange(s)[:, None]) for s, blocks in found]
 
 
 def against_rest(by_state: Array, state: int) -> Array:

@@ -43,10 +43,12 @@ class Model:
         self.prior = self.engine.infer()
         self.diagnoses = tuple(network.diagnoses.values())
         self.position = {diagnosis.key: i for i, diagnosis in enumerate(self.diagnoses)}
+        #: Each diagnosis's threshold if it is can't-miss, and otherwise zero.
+        self.limits = np.array([diagnosis.excluded_below or 0.0 for diagnosis in self.diagnoses])
         nodes = [node for node in network.nodes.values() if node.named_diagnoses]
         self.rows = tuple(node.id for node in nodes)
         self.blocks = Blocks.of(len(node.states) for node in nodes)
-        self._diagnosis_rows = np.flatnonzero([s != n.normal for n in nodes for s in n.states])
+        self.diagnosis_rows = np.flatnonzero([s != n.normal for n in nodes for s in n.states])
         self._beliefs = lru_cache(maxsize=2)(lambda items: self.engine.infer(dict(items)))
         self._outlooks = lru_cache(maxsize=1024)(self._outlook)
 
@@ -60,7 +62,7 @@ class Model:
 
     def split(self, by_state: Array) -> tuple[Array, Array]:
         """From a row for each state of `rows`, one for each diagnosis and one for its absence."""
-        return by_state[self._diagnosis_rows], self.blocks.rest(by_state)[self._diagnosis_rows]
+        return by_state[self.diagnosis_rows], self.blocks.rest(by_state)[self.diagnosis_rows]
 
     def stack(self, posteriors: Mapping[str, Array]) -> Array:
         return np.concatenate([np.empty(0), *(posteriors[node] for node in self.rows)])

@@ -34,6 +34,8 @@ def outcomes(
     nodes = model.network.nodes
     singles = [group[0] for group in groups if len(group) == 1]
     pairs = beliefs.joints(rows, singles).matrix
+    if len(singles) == len(groups):
+        return Outcomes(pairs, Blocks.of(len(nodes[name].states) for name in singles))
     parts, start = [], 0
     for group in groups:
         if len(group) == 1:
@@ -62,17 +64,58 @@ def information(model: Model, found: Outcomes) -> tuple[Array, Array]:
     Returns each group's sum over the diagnosis nodes, shape (groups,), and its information on
     each diagnosis against its absence, shape (diagnoses, groups).
     """
-
-    def terms(joint: Array, chance: Array) -> Array:
-        prior = found.groups.spread(found.groups.total(joint, axis=1), axis=1)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            bits = joint * (np.log2(joint / chance) - np.log2(prior))
-        return found.groups.total(np.where(joint > 0, bits, 0.0), axis=1)
-
     present, absent = model.split(found.matrix)
     either = present + absent
-    whole = terms(found.matrix, model.blocks.spread(model.blocks.total(found.matrix))).sum(axis=0)
-    return np.maximum(whole, 0.0), np.maximum(terms(present, either) + terms(absent, either), 0.0)
+    chance = model.blocks.spread(model.blocks.total(found.matrix))
+    whole = bits(found.matrix, chance, found.groups)
+    each = whole[model.diagnosis_rows] + bits(absent, either, found.groups)
+    return np.maximum(whole.sum(axis=0), 0.0), np.maximum(each, 0.0)
+
+
+def bits(joint: Array, chance: Array, groups: Blocks) -> Array:
+    """Each row's part of the mutual information, as (rows, groups, …).
+
+    `joint` is P(row, outcome) and `chance` P(outcome), both as (rows, outcomes, …).
+    """
+    tiny = np.finfo(joint.dtype).tiny
+    prior = joint[:, : groups.sizes[0]].sum(axis=1, keepdims=True)
+    ratio = (joint + tiny) / (chance + tiny)
+    ratio /= prior + tiny
+    np.log2(ratio, out=ratio)
+    ratio *= joint
+    return groups.total(ratio, axis=1)
+
+
+def independent_outcomes(singles: Outcomes, members: Sequence[int]) -> Outcomes:
+    """The outcomes of groups whose results are taken as independent given each row.
+
+    `singles` has a group for each result, and `members` says how many of them make each new
+    group. The matrix may have further axes.
+    """
+    matrix, ends = singles.matrix, [*singles.groups.starts.tolist(), singles.matrix.shape[1]]
+    if len(members) == len(singles.groups.sizes):
+        return singles
+    given = share(matrix, matrix[:, : ends[1]].sum(axis=1, keepdims=True))
+    parts, sizes, first = [], [], 0
+    for count in members:
+        joint = matrix[:, ends[first] : ends[first + 1]]
+        for result in range(first + 1, first + count):
+            joint = outer(joint, given[:, ends[result] : ends[result + 1]])
+        parts.append(joint)
+        sizes.append(joint.shape[1])
+        first += count
+    return Outcomes(np.concatenate(parts, axis=1), Blocks.of(sizes))
+
+
+def outer(one: Array, other: Array) -> Array:
+    """For each row, the product of every column of `one` with every column of `other`."""
+    return (one[:, :, None] * other[:, None]).reshape(len(one), -1, *one.shape[2:])
+
+
+def share(part: Array, whole: Array) -> Array:
+    """`part` over `whole`, and zero where both are."""
+    shares: Array = part / np.maximum(whole, np.finfo(part.dtype).tiny)
+    return shares
 
 
 def branches(

@@ -1,0 +1,103 @@
+"""`hdsb evaluate`: run policies over many patients."""
+
+import os
+import random
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from ..errors import BadValueError, FileError
+from ..evaluation.patients import Patient, Unlisted, from_consultations, simulate
+from ..files import write_bytes
+from ..inquiry.situation import Pace
+from ..learning.consultations import read_consultations
+from ..network import Network, load
+from ..reasoning.wording import listing, printable
+from .progress import progress
+
+MOST_PATIENTS = 100_000
+_SIMULATED = 200
+
+
+def evaluate(
+    network: Annotated[str, typer.Argument(help="A bundled network's name, or a file.")],
+    cases: Annotated[
+        Path | None, typer.Option(help="An inquiry case file. Without it, patients are simulated.")
+    ] = None,
+    policy: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--policy",
+            "-p",
+            help="bundled, greedy, efficiency, random, everything or an .onnx file. Repeat it to "
+            "compare the first with the others. The default is all five.",
+        ),
+    ] = None,
+    pace: Annotated[Pace, typer.Option(case_sensitive=False)] = Pace.STANDARD,
+    patients: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=MOST_PATIENTS, help=f"How many: by default {_SIMULATED}, or all the cases."
+        ),
+    ] = None,
+    unlisted: Annotated[
+        Unlisted, typer.Option(case_sensitive=False, help="The answer that a case does not list.")
+    ] = Unlisted.NO,
+    seed: Annotated[int, typer.Option(min=0, help="Picks the patients.")] = 0,
+    plot: Annotated[
+        Path | None, typer.Option(help="Draw accuracy against cost: .png, .svg or .pdf.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=60, help="Processes: by default one a core, up to 8.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with the curves.")] = False,
+) -> None:
+    """Compare inquiry policies on a case file or on simulated patients."""
+    from ..evaluation import comparison, contenders, table
+    from ..evaluation.plot import FORMATS, picture
+
+    kind = plot.suffix.lower()[1:] if plot else ""
+    if plot and not (kind in FORMATS and plot.parent.is_dir()):
+        raise FileError(
+            f"Cannot write {plot}: its folder must exist, and its name end in .png, .svg or .pdf."
+        )
+    loaded = load(network)
+    if not (loaded.diagnoses and loaded.orders):
+        raise BadValueError(f"{loaded.title} needs a diagnosis and a finding to be evaluated.")
+    if cases:
+        chosen = _from_file(loaded, cases, unlisted, patients, seed)
+    else:
+        chosen = simulate(loaded, patients or _SIMULATED, seed)
+    trial = comparison.Trial(loaded, tuple(policy or contenders.NAMES), pace, simulated=not cases)
+    with progress("Patients", len(chosen)) as advance:
+        results = comparison.compare(trial, chosen, jobs or min(os.cpu_count() or 1, 8), advance)
+    who = f"cases of {cases.name}" if cases else "simulated patients"
+    title = printable(f"{loaded.title}: {len(chosen):,} {who}, {pace} pace")
+    if as_json:
+        print(
+            msgspec.json.format(msgspec.json.encode({"title": title, "results": results})).decode()
+        )
+    else:
+        print(f"{title}\n\n{table.as_text(results, simulated=not cases)}")
+    if plot:
+        write_bytes(plot, picture(results, title, kind))
+
+
+def _from_file(
+    network: Network, path: Path, unlisted: Unlisted, count: int | None, seed: int
+) -> list[Patient]:
+    consultations = read_consultations(path)
+    if len(consultations) > (count := count or MOST_PATIENTS):
+        consultations = random.Random(seed).sample(consultations, count)
+    found = from_consultations(network, consultations, unlisted)
+    for names, effect in (
+        (found.unknown_findings, "findings, which are left out"),
+        (found.unknown_diseases, "diseases, whose cases count as wrong"),
+    ):
+        if names:
+            typer.echo(
+                printable(f"The network lacks these {effect}: {listing(names, 5)}"), err=True
+            )
+    return found.patients

@@ -1,0 +1,35 @@
+"""A progress bar on standard error."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def progress(title: str, total: int, done: int = 0) -> Iterator[Callable[..., None]]:
+    """Yields a function to call after each part, with a few words to show or none.
+
+    In a log file, where a bar cannot be redrawn, there is a line for each tenth.
+    """
+    from rich.console import Console
+    from rich.progress import (
+        BarColumn,
+        MofNCompleteColumn,
+        Progress,
+        TextColumn,
+        TimeRemainingColumn,
+    )
+
+    console = Console(stderr=True)
+    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    words = TextColumn("{task.description}", markup=False)
+    with Progress(title, *columns, words, console=console, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=total, completed=done)
+
+        def advance(note: str = "") -> None:
+            nonlocal done
+            done += 1
+            bar.update(task, completed=done, description=note)
+            if bar.disable and done * 10 // total > (done - 1) * 10 // total:
+                console.out(f"{title} {done:,}/{total:,} {note}".rstrip())
+
+        yield advance

@@ -1,0 +1,74 @@
+"""A policy's figures over many patients, with bootstrap intervals."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..network import Array
+from .inquiry import Inquiry
+from .patients import Patient
+from .relevance import Relevance
+
+RESAMPLES = 1000
+_BINS = 10
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, draws: Array) -> "Estimate | None":
+        """From the figure and then its resamples. None where it is undefined."""
+        if np.isnan(draws[0]):
+            return None
+        return cls(float(draws[0]), *np.nanquantile(draws, (0.025, 0.975)).tolist())
+
+
+def resampled_means(table: Array) -> Array:
+    """The mean of each column, and then its mean in each resample of the rows.
+
+    Tables of one length get the same resamples, so that differences between them are paired.
+    """
+
+    def weights() -> Iterator[Array]:
+        rng, count = np.random.default_rng(0), len(table)
+        yield np.ones(count)
+        for _ in range(RESAMPLES):
+            yield np.bincount(rng.integers(count, size=count), minlength=count).astype(float)
+
+    return np.array([counts @ table for counts in weights()]) / len(table)
+
+
+def summarise(
+    patients: Sequence[Patient], inquiries: Sequence[Inquiry], relevance: Relevance
+) -> dict[str, Estimate | None]:
+    """docs/evaluation.md defines each figure."""
+    parts = [
+        {
+            "accuracy": (inquiry.right, 1),
+            "expected accuracy": (inquiry.expected_right, 1),
+            "top 3": (inquiry.top_three, 1),
+            "questions": (len(inquiry.asked), 1),
+            "cost": (inquiry.cost, 1),
+            "missed": (inquiry.missed, 1),
+            "expected missed": (inquiry.expected_missed, 1),
+            **relevance.of(patient, inquiry.asked),
+        }
+        for patient, inquiry in zip(patients, inquiries, strict=True)
+    ]
+    ratios = np.array([list(part.values()) for part in parts], float)
+    confidence = np.array([inquiry.confidence for inquiry in inquiries])
+    bins = np.minimum(confidence * _BINS, _BINS - 1).astype(int)[:, None] == np.arange(_BINS)
+    gaps = bins * (confidence - ratios[:, 0, 0])[:, None]
+    means = resampled_means(np.hstack([ratios[..., 0], ratios[..., 1], gaps]))
+    above, below, gap = np.split(means, [len(parts[0]), 2 * len(parts[0])], axis=1)
+    with np.errstate(invalid="ignore"):
+        figures = dict(zip(parts[0], (above / below).T, strict=True))
+    figures["calibration error"] = np.abs(gap).sum(axis=1)
+    return {name: Estimate.of(draws) for name, draws in figures.items()}

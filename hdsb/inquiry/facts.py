@@ -1,0 +1,61 @@
+"""What is fixed about each step, whatever the case."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..network import Array, Service, Stage
+from ..reasoning.model import Model
+from ..reasoning.value import Group
+
+STAGES: tuple[Stage | None, ...] = tuple(Stage)
+AT_THE_BEDSIDE = (Service.BEDSIDE, Service.MONITOR)
+
+
+@dataclass(frozen=True, eq=False)
+class Facts:
+    """The arrays are (steps, 1)."""
+
+    #: Its place in `STAGES`.
+    stage: Array
+    bedside: NDArray[np.bool_]
+    harmful: NDArray[np.bool_]
+    #: How many results it brings.
+    results: Array
+    #: Which of its outcomes has every result normal or, where no state is, the commonest.
+    normal: NDArray[np.intp]
+    #: The rough chance of any other outcome, before any finding.
+    usually_abnormal: Array
+
+
+def facts(model: Model, groups: Sequence[Group]) -> Facts:
+    known = _known(model)
+    rows = [known.get(group) or known.setdefault(group, _row(model, group)) for group in groups]
+    stage, bedside, harmful, results, normal, abnormal = np.array(rows).T[..., None]
+    return Facts(stage, bedside > 0, harmful > 0, results, normal.astype(np.intp), abnormal)
+
+
+@lru_cache(maxsize=8)
+def _known(model: Model) -> dict[Group, tuple[float, ...]]:
+    return {}
+
+
+def _row(model: Model, group: Group) -> tuple[float, ...]:
+    nodes = [model.network.nodes[name] for name in group]
+    chances = [model.prior.posteriors[name] for name in group]
+    usual = [
+        int(chance.argmax()) if node.normal is None else node.states.index(node.normal)
+        for node, chance in zip(nodes, chances, strict=True)
+    ]
+    return (
+        float(STAGES.index(nodes[0].stage)),
+        float(nodes[0].service in AT_THE_BEDSIDE),
+        float(bool(nodes[0].harm)),
+        float(len(nodes)),
+        float(np.ravel_multi_index(usual, [len(chance) for chance in chances])),
+        1 - math.prod(float(chance[i]) for chance, i in zip(chances, usual, strict=True)),
+    )

@@ -1,0 +1,205 @@
+"""One case's next steps: the safety rules first, and a policy's order within them."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+
+from ..inference import Beliefs
+from ..network import Node
+from ..reasoning.model import Model
+from ..reasoning.value import Group
+from ..reasoning.wording import duration
+from .facts import AT_THE_BEDSIDE, facts
+from .forecast import Forecast
+from .policy import Policy
+from .prospect import BLOCKED, Awaited, Doubt, Indices, Offer, Prospect
+from .rules import REDUNDANT, Ruling, Tier, apply_rules, could_reopen
+from .situation import Pace, Situation
+from .step import Step, risk_labels, what_it_tells
+from .triage import triage
+
+MOST_STEPS = 5
+#: Beside the policy's choice, an optional step is listed if it tells this share of the most that
+#: one does for its burden, and the network's `least_value`.
+RUNNER_UP = 1 / 4
+#: A gate is not asked if any other answer than the expected one is less likely than this.
+FOREGONE = 1e-4
+#: Rounding leaves about this much value on a test that has none.
+_NOTHING = 1e-12
+
+
+class Planner:
+    def __init__(self, model: Model, beliefs: Beliefs, situation: Situation) -> None:
+        self._model = model
+        self._beliefs = beliefs
+        self._situation = situation
+        self._nodes = model.network.nodes
+        self._groups = situation.groups()
+        self._firsts = [self._nodes[group[0]] for group in self._groups]
+        self._forecast = Forecast(model, beliefs, self._groups, list(situation.pending))
+
+    def next_steps(self, policy: Policy) -> tuple[Step, ...]:
+        """At most `MOST_STEPS`, best first."""
+        situation = self._situation
+        ranked = [(self._ruling.tier[i, 0], self._step(i)) for i in self._choices(policy)]
+        for group in sorted(situation.repeats(), key=self._age, reverse=True):
+            why = f"Due a repeat: last taken {duration(self._age(group))} ago"
+            ranked.append((Tier.REPEAT, Step.of(situation, group, why, repeat=True)))
+        ranked.sort(key=lambda entry: (self._deferred(self._nodes[entry[1].node]), entry[0]))
+        return tuple(step for _, step in ranked[:MOST_STEPS])
+
+    def first_step(self, policy: Policy) -> Group | None:
+        """The results that the best new step would bring, without the work of wording it."""
+        return next((self._groups[self._first[i]] for i in self._choices(policy)), None)
+
+    def recommend(self, hypothesis: Node, state: str | None) -> Step | None:
+        """The step with the highest efficiency index (Eq. 2) for one hypothesis."""
+        if not self._groups:
+            return None
+        situation, network = self._situation, self._model.network
+        position = None if state is None else hypothesis.states.index(state)
+        alone, gain = self._forecast.expected_change(hypothesis.id, position)
+        risk = any(
+            key[0] == hypothesis.id and state in (None, key[1]) for key in situation.open_risks
+        )
+        price = situation.terms.cost if risk else situation.burden
+        worth = gain / [price(node) for node in self._firsts]
+        worth *= (gain >= REDUNDANT * alone) & (self._first != BLOCKED)
+        if worth.max() <= _NOTHING:
+            return None
+        label = (hypothesis if state is None else network.diagnosis(hypothesis.id, state)).label
+        return self._through_gate(int(worth.argmax()), f"The most efficient test for {label}", risk)
+
+    def _choices(self, policy: Policy) -> list[int]:
+        """The new steps to list, best first. While the patient is unstable, bedside ones lead."""
+        if not (self._groups and self._model.rows):
+            return []
+        prospect, ruling = self._prospect, self._ruling
+        tier, cost = ruling.tier[:, 0], prospect.offer.cost[:, 0]
+        if tier.min() == Tier.NOT_OFFERED:
+            return []
+        rating = policy.rate(prospect, ruling)
+        order = np.lexsort((np.where(tier == Tier.TRIAGE, cost, -rating.scores[:, 0]), tier))
+        listed = (tier < Tier.OPTIONAL) | ruling.owed[:, 0]
+        if tier.min() < Tier.OPTIONAL or rating.go_on[0]:
+            worth = (prospect.added / prospect.offer.burden)[:, 0]
+            worth *= (tier == Tier.OPTIONAL) | (tier == Tier.LATER_STAGE)
+            least = max(RUNNER_UP * worth.max(), prospect.least_value)
+            listed |= (worth >= least) & ~prospect.facts.harmful[:, 0]
+            listed[order[0]] = True
+        chosen: dict[int, int] = {}
+        for i in order[listed[order]].tolist():
+            chosen.setdefault(self._first[i], i)
+        steps = list(chosen.values())
+        if self._situation.unstable:
+            steps.sort(key=lambda i: self._deferred(self._firsts[self._first[i]]))
+        # Cheap questions must not crowd out of sight the step that would settle most.
+        settles = ((ruling.addresses[..., 0] > 0) * prospect.each[prospect.risks, :, 0]).sum(axis=0)
+        last = max(steps[MOST_STEPS - 1 :], key=settles.__getitem__, default=None)
+        if last is not None and settles[last] == settles[steps].max():
+            steps[MOST_STEPS - 1] = last
+        return steps[:MOST_STEPS]
+
+    def _deferred(self, node: Node) -> bool:
+        return self._situation.unstable and node.service not in AT_THE_BEDSIDE
+
+    def _age(self, group: Group) -> float:
+        return max(self._situation.stale[node] for node in group)
+
+    def _step(self, i: int) -> Step:
+        prospect, ruling = self._prospect, self._ruling
+        addresses = ruling.addresses[:, i, 0]
+        if self._groups[i] in self._triage:
+            why = self._triage[self._groups[i]]
+        elif addresses.any():
+            why = f"Helps to exclude or confirm {risk_labels(self._model, addresses)}"
+        elif ruling.owed[i, 0] and (reopens := could_reopen(prospect)[:, i, 0]).any():
+            bits = prospect.each[prospect.risks, i, 0] * reopens
+            why = f"Could reopen {risk_labels(self._model, bits)}"
+        else:
+            why = what_it_tells(self._model, prospect, i)
+        return self._through_gate(i, why, bool(addresses.any()))
+
+    def _through_gate(self, i: int, why: str, risk: bool) -> Step:
+        """The step, or in its place the gate that must be answered first."""
+        step = Step.of(self._situation, self._groups[i], why, addresses_risk=risk)
+        if self._first[i] == i:
+            return step
+        gate = self._groups[self._first[i]]
+        return Step.of(self._situation, gate, f"Needed before {step.label}", addresses_risk=risk)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {node: i for i, group in enumerate(self._groups) for node in group}
+
+    @cached_property
+    def _first(self) -> Indices:
+        """`Offer.first`."""
+        first, needed = np.arange(len(self._groups)), {}
+        for i, node in enumerate(self._firsts):
+            if node.gate:
+                if node.gate not in needed:
+                    # A man is not asked about pregnancy.
+                    foregone = self._beliefs.posteriors[node.gate].max() > 1 - FOREGONE
+                    needed[node.gate] = node if foregone else self._situation.first_needed(node)
+                gate = needed[node.gate]
+                if gate is None or gate.gate != node.gate:
+                    first[i] = BLOCKED if gate is None else self._places[gate.id]
+        return first
+
+    @cached_property
+    def _triage(self) -> Mapping[Group, str]:
+        added = self._prospect.added[:, 0]
+        return triage(
+            self._situation, self._beliefs, lambda g: added[self._places[g[0]]] > _NOTHING
+        )
+
+    @cached_property
+    def _ruling(self) -> Ruling:
+        ruling = apply_rules(self._prospect)
+        due = [self._places[group[0]] for group in self._triage]
+        ruling.tier[[i for i in due if self._first[i] != BLOCKED]] = Tier.TRIAGE
+        return ruling
+
+    @cached_property
+    def _prospect(self) -> Prospect:
+        model, situation, forecast = self._model, self._situation, self._forecast
+        outlook = model.outlook(self._beliefs.findings)
+        is_open = np.array([key in situation.open_risks for key in model.position])
+        sides = (outlook.probability, outlook.against, model.limits)
+        probability, against, limits = (side[:, None] for side in sides)
+        doubt = Doubt(probability, against, limits, is_open[:, None], len(model.rows) > 1)
+        present, absent = forecast.split
+        asked = {model.network.ordered_with(n) for n in (*situation.answered, *situation.pending)}
+        return Prospect(
+            doubt,
+            facts(model, self._groups),
+            self._offer(),
+            present[..., None],
+            absent[..., None],
+            forecast.found.groups,
+            forecast.alone.whole[:, None],
+            forecast.alone.each[..., None],
+            np.array([len(asked)]),
+            model.network.about.least_value,
+            np.array([situation.pace is not Pace.QUICK]),
+            self._awaited() if situation.pending else None,
+        )
+
+    def _offer(self) -> Offer:
+        situation, firsts = self._situation, self._firsts
+        cost = np.array([situation.terms.cost(node) for node in firsts])
+        burden = np.array([situation.burden(node) for node in firsts]) if situation.waits else cost
+        unasked = np.ones((len(firsts), 1), bool)
+        return Offer(unasked, self._first[:, None], cost[:, None], burden[:, None])
+
+    def _awaited(self) -> Awaited:
+        situation, beside = self._situation, self._forecast.beside
+        latest = max(situation.pending.values())
+        return Awaited(
+            beside.whole[:, None],
+            beside.each[..., None],
+            self._forecast.chance_awaited_under(self._model.limits)[:, None],
+            np.array([situation.terms.turnaround(node) < latest for node in self._firsts])[:, None],
+        )
