@@ -22,6 +22,9 @@ class MenuBar:
         self._window, self._desk = window, window.desk
         #: Actions that need a case on screen.
         self._on_case: list[QAction] = []
+        #: Those of them that a learner never has, and has only with full support.
+        self._clinicians: list[QAction] = []
+        self._supporting: list[QAction] = []
         bar = window.menuBar()
         self._add_case(bar.addMenu("&Case"))
         self._add_edit(bar.addMenu("&Edit"))
@@ -43,14 +46,15 @@ class MenuBar:
         self._on_case += [
             action(menu, "Copy &handover", cases.copy_handover, "Ctrl+Shift+C"),
             action(menu, "Save handover as &PDF…", cases.save_handover, "Ctrl+P"),
-            action(menu, "&Import results (FHIR)…", cases.import_results, "Ctrl+I"),
-            action(menu, "Export as &FHIR…", cases.export_fhir),
+            results := action(menu, "&Import results (FHIR)…", cases.import_results, "Ctrl+I"),
+            fhir := action(menu, "Export as &FHIR…", cases.export_fhir),
             action(menu, "&Export the case…", cases.export_case),
             menu.addSeparator(),
-            action(menu, "Correct the name or n&umber…", cases.rename),
+            rename := action(menu, "Correct the name or n&umber…", cases.rename),
             action(menu, "&Close the case", cases.close, "Ctrl+W"),
             action(menu, "&Delete the case…", cases.delete),
         ]
+        self._clinicians += [results, fhir, rename]
         menu.addSeparator()
         action(menu, "Change initia&ls…", self._window.ask_initials)
         action(menu, "&Quit", self._window.close, "Ctrl+Q")
@@ -61,16 +65,18 @@ class MenuBar:
         self.redo = action(menu, "", partial(commands.do, Case.redo), "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
         self._on_case += [
-            action(menu, "Type a &finding", window.findings.entry.setFocus, "Ctrl+L"),
+            finding := action(menu, "Type a &finding", window.findings.entry.setFocus, "Ctrl+L"),
             action(menu, "Add a &note…", commands.add_note, "Ctrl+M"),
             action(menu, "Add a finding &outside the network…", partial(commands.add_note, True)),
-            action(menu, "Recommend &Test", window.recommend, "Ctrl+R"),
+            recommend := action(menu, "Recommend &Test", window.recommend, "Ctrl+R"),
         ]
+        self._clinicians.append(finding)
+        self._supporting.append(recommend)
 
     def _add_view(self, menu: QMenu) -> None:
         window, centre = self._window, self._window.centre
         graph = centre.network.graph
-        self._on_case += [
+        views = [
             action(menu, "&Network", partial(window.show_tab, 0, graph), "Ctrl+1"),
             action(menu, "&Story", partial(window.show_tab, 1, centre.story.page), "Ctrl+2"),
             action(
@@ -78,7 +84,7 @@ class MenuBar:
             ),
             action(menu, "&Differential", window.differential.rows.setFocus, "Ctrl+4"),
             action(menu, "Ne&xt step", window.next.focus_step, "Ctrl+5"),
-            action(menu, "&Orders", window.orders.rows.setFocus, "Ctrl+6"),
+            orders := action(menu, "&Orders", window.orders.rows.setFocus, "Ctrl+6"),
             menu.addSeparator(),
             action(
                 menu, "&Find a node", partial(window.show_tab, 0, centre.network.search), "Ctrl+F"
@@ -87,6 +93,8 @@ class MenuBar:
             action(menu, "Zoom o&ut", partial(graph.zoom, 1 / 1.25), "Ctrl+-"),
             action(menu, "Fit the &graph", graph.fit, "Ctrl+0"),
         ]
+        self._on_case += views
+        self._supporting += [each for each in views if each is not orders]
         menu.addSeparator()
         colours = menu.addMenu("&Colours")
         group = QActionGroup(colours)
@@ -108,8 +116,9 @@ class MenuBar:
         self._on_simulation = [
             action(menu, "Step to the &next result", commands.step_clock, "F8"),
             action(menu, "Step &5 minutes", partial(commands.step_clock, 5), "Shift+F8"),
-            action(menu, "&Reveal the hidden patient…", self._window.cases.reveal),
+            reveal := action(menu, "&Reveal the hidden patient…", self._window.cases.reveal),
         ]
+        self._clinicians += [*self.out.values(), reveal]
         menu.aboutToShow.connect(self._enable)
 
     def _set_out(self, service: Service) -> None:
@@ -122,6 +131,9 @@ class MenuBar:
             each.setEnabled(case is not None)
         for each in self._on_simulation:
             each.setEnabled(case is not None and case.is_simulation)
+        if case and case.state.play:
+            for each in (*self._clinicians, *([] if case.state.supported else self._supporting)):
+                each.setEnabled(False)
         for service, each in self.out.items():
             each.setChecked(case is not None and service in self._desk.station.ward_of(case).out)
         stacks = (case.log.undoable, case.log.redoable) if case else ((), ())

@@ -139,6 +139,9 @@ class NextView(QWidget):
         self.order.setVisible(test or case.is_simulation)
         self.priority.setVisible(test)
         self.what_if.setVisible(not step.repeat)
+        # In a scenario, only the patient answers.
+        for each in (*self.answers, self.choices, self.results, self.unknown, self.value):
+            each.setVisible(not (case.state.play or each.isHidden()))
 
     def _list_answers(self) -> None:
         self._menu.clear()

@@ -92,7 +92,7 @@ class Presenter(QObject):
     def recommend(self, node: str, state: str | None = None) -> None:
         """The paper's Recommend Test."""
         case = self._desk.current
-        if case is None:
+        if case is None or not case.state.supported:
             return
         log, at = case.log, case.now
 
@@ -123,7 +123,7 @@ class Presenter(QObject):
         if case is self._desk.current:
             self.worker.drop("recommend")
             self._assess()
-            if not self._patience.isActive():
+            if case.state.supported and not self._patience.isActive():
                 self._patience.start()
 
     def _ticked(self) -> None:
@@ -137,6 +137,11 @@ class Presenter(QObject):
         if case is None or shown is None:
             return
         log, at, selected = case.log, case.now, shown.selected
+        if not log.state.supported:
+            # What is never worked out cannot reach a view, a tooltip or a screen reader.
+            self._asked_at = at
+            self._withhold()
+            return
         fresh = shown.log is log and at - shown.at < _KEEPS_FOR
         kept = shown.now if fresh else None
         self._asked_at = kept.at if kept else at

@@ -44,7 +44,8 @@ def diagnosis_box(network: Network, chosen: str = "", blank: str = "") -> QCombo
 
 
 def percent_box(name: str, value: int) -> QSpinBox:
-    box = QSpinBox(minimum=1, maximum=99, singleStep=5, suffix="%", keyboardTracking=False)
+    box = QSpinBox(minimum=1, maximum=99, singleStep=5, suffix="%")
+    box.setKeyboardTracking(False)
     box.setValue(value)
     box.setAccessibleName(name)
     return box

@@ -94,7 +94,9 @@ class ItemList(QWidget, Generic[T]):
         self.items, self._note, self._describe, self._edit = list(items), note, describe, edit
         self.rows = Rows(title, wrap=True)
         self.add = button("Add…", lambda: self._open(None))
-        edit_button = button("Edit…", lambda: self.rows.current and self._open(self._index))
+        edit_button = button(
+            "Edit…", lambda: self._open(self._index) if self.rows.current else None
+        )
         remove = button("Remove", self._remove)
         for each in (self.add, edit_button, remove):
             each.setAccessibleName(f"{each.text()} {title}")

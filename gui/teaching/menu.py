@@ -25,7 +25,7 @@ class Teaching:
         menu = QMenu("&Teach", bar)
         bar.insertMenu(bar.actions()[-1], menu)
         self._fill(menu)
-        window.commands.commit_to = lambda key: self.view and self.view.commit(key)
+        window.commands.commit_to = lambda key: self.view.commit(key) if self.view else None
         self._desk.switched.connect(self._switched)
 
     @cached_property
@@ -40,8 +40,8 @@ class Teaching:
 
         action(menu, "&Play a scenario…", lambda: self.commands.play(), "Ctrl+T")
         self._playing = [
-            action(menu, "&Ask, examine or order", on_view(lambda v: v.focus_steps()), "Ctrl+E"),
-            action(menu, "&My differential", on_view(lambda v: v.focus_differential()), "Ctrl+D"),
+            action(menu, "&Ask, examine or order", on_view(lambda v: v.focus_steps()), "F2"),
+            action(menu, "&My differential", on_view(lambda v: v.focus_differential()), "F3"),
             action(menu, "Call for &help", on_view(lambda v: v.call_for_help()), "F4"),
             action(menu, "&Commit to a diagnosis…", on_view(lambda v: v.commit()), "Ctrl+Return"),
         ]

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from hdsb import Case
+from hdsb import Case, HdsbError
 from hdsb.case.completion import MOST, Completion
 from hdsb.reasoning.model import Key
 from hdsb.reasoning.wording import listing
 from hdsb.teaching.attempt import commit, consider, play_of
-from hdsb.teaching.typed import matching_diagnoses
+from hdsb.teaching.typed import matching_diagnoses, read_diagnosis
 
 from ..commands import Commands
 from ..desk import Desk
@@ -34,7 +34,7 @@ class OwnDifferential(QWidget):
         self.remove = button("Remove", lambda: self._set(None))
         self.all = button("List…", lambda: AddDialog(self, commands.case, self.add).open())
         column(
-            Text("My differential", bold=True),
+            Text("My differential (F3)", bold=True),
             row(self.entry, self.all),
             self.rows,
             row(Text("How likely", wrap=False), self.percent, self.remove),
@@ -71,15 +71,13 @@ class OwnDifferential(QWidget):
         return [Completion(diagnosis.label, "", True) for diagnosis in found[:MOST]]
 
     def _typed(self, text: str) -> None:
-        network = self._commands.case.network
-        found = matching_diagnoses(network, text)
-        if found and (not found[1:] or found[0].label == text):
-            self.add(found[0].key)
-        elif found:
-            words = listing((diagnosis.label for diagnosis in found), 4)
-            self._commands.desk.informed.emit(f"That could be {words}. Pick one.")
-        else:
-            self._commands.desk.informed.emit("No diagnosis here has that name. Press List….")
+        network, desk = self._commands.case.network, self._commands.desk
+
+        def refused(error: HdsbError) -> None:
+            self.entry.selectAll()
+            desk.informed.emit(str(error))
+
+        desk.attempt(lambda: self.add(read_diagnosis(network, text).key), refused)
 
     def _edit(self) -> None:
         self._enable()

@@ -36,7 +36,7 @@ class PlayView(QWidget):
         self._told = "", ""
         self.story = page("The story so far")
         self.story.document().setDocumentMargin(6)
-        self.story.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 18)
+        self.story.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 18)
         self.news = Text(bold=True, most=330)
         self.latest = Panel(Tone.ORANGE)
         column(self.news, parent=self.latest, margin=6)
@@ -57,7 +57,7 @@ class PlayView(QWidget):
         buttons = row(self.help, *self.hints, STRETCH, self.finish, self.debrief, self.hand_in)
         parts = self.story, self.latest, self.status, lists, buttons
         column(*parts, parent=self, margin=6).setStretch(3, 1)
-        self._desk.case_changed.connect(lambda case: case is self._desk.current and self.refresh())
+        self._desk.case_changed.connect(self._case_changed)
         self._desk.ticked.connect(self._show_status)
 
     def refresh(self) -> None:
@@ -96,6 +96,10 @@ class PlayView(QWidget):
         # The learner may take their time over this, so the clock must not.
         self._desk.station.clocks[case.id].set_speed(0)
         CommitDialog(self.window(), self._desk, case, self._teach.debrief_current, key).open()
+
+    def _case_changed(self, case: Case) -> None:
+        if case is self._desk.current:
+            self.refresh()
 
     def _show(self, focus: QWidget) -> None:
         self._tabs.setCurrentWidget(self)

@@ -33,7 +33,7 @@ class StepsView(QWidget):
         self.priority.setMinimumContentsLength(7)
         self.priority.setAccessibleName("Priority")
         column(
-            Text("Ask, examine or order", bold=True),
+            Text("Ask, examine or order (F2)", bold=True),
             row(self.search, self.stage),
             self.rows,
             row(self.take, self.priority),

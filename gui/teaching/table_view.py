@@ -55,7 +55,9 @@ class TableView(QTableView):
     entered_row = Signal(int)
 
     def __init__(self, name: str) -> None:
-        super().__init__(alternatingRowColors=True, tabKeyNavigation=False, wordWrap=False)
+        super().__init__(wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName(name)
         self._model = _Model(self)
         self.setModel(self._model)
@@ -69,7 +71,7 @@ class TableView(QTableView):
         self.setSortingEnabled(True)
         self.doubleClicked.connect(lambda index: self.entered_row.emit(self._place(index)))
         self.selectionModel().currentRowChanged.connect(
-            lambda index: index.isValid() and self.picked.emit(self._place(index))
+            lambda index: self.picked.emit(self._place(index)) if index.isValid() else None
         )
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..case import Status
 from ..case import events as ev
-from ..inquiry.triage import AT_THE_BEDSIDE
+from ..inquiry.facts import AT_THE_BEDSIDE
 from ..network import Stage
 from ..reasoning import value
 from ..reasoning.wording import listing, percent
@@ -18,7 +18,7 @@ from .typed import step_label
 
 #: A diagnosis this probable is as well supported as any need be.
 SURE = 0.9
-#: Closing is premature while the leader has under this share of the support that was within reach.
+#: Closing is premature while the answer has under this share of the support that was within reach.
 UNSETTLED = 2 / 3
 #: A rival has clearly overtaken a diagnosis at this many times its probability.
 OVERTAKEN = 3
@@ -133,18 +133,20 @@ def _premature_closure(trace: Trace) -> Iterator[str]:
         and (nodes in awaited or trace.play.affords(network.nodes[nodes[0]].cost, state.cost))
     ]
     key, chance = trace.leader(trace.end)
-    unsettled = chance < UNSETTLED * within_reach(trace)
+    own = trace.chance(trace.committed.key, trace.end)
+    unsettled = chance < within_reach(trace) and own < UNSETTLED * within_reach(trace)
     if trace.play.time_up or not untaken or not (unsettled or trace.needlessly_open):
         return
     if unsettled:
+        ahead = f" and {trace.label(key)} led at only {percent(chance)}" if chance > own else ""
         yield (
-            f"You committed at minute {trace.minutes:g}, when no diagnosis was above "
-            f"{percent(chance)} ({trace.label(key)})."
+            f"You committed at minute {trace.minutes:g}, when {trace.label(trace.committed.key)} "
+            f"had {percent(own)}{ahead}."
         )
     if risks := trace.needlessly_open:
         words = (f"{trace.label(risk)} ({percent(p)})" for risk, p in risks.items())
         yield f"You committed without excluding {listing(words, 5)}."
-    yield f"There was time and budget for more. The policy also used: {listing(untaken, 6)}."
+    yield f"You could have gone on. The policy also used: {listing(untaken, 6)}."
 
 
 def _anchoring(trace: Trace) -> Iterator[str]:

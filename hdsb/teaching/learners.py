@@ -18,7 +18,7 @@ from ..ward.script import minute_of
 from .attempt import Par, Sitting, begin, commit, consider, opening, play_of, suggestions
 from .casting import Cast
 from .scenario import Verdict
-from .trace import leader, left_open, possible
+from .trace import leader, left_open, possible, ranking
 
 #: Plays an attempt to its end.
 Learner = Callable[[Sitting, random.Random], None]
@@ -73,8 +73,7 @@ def stop_at_once(sitting: Sitting, rng: random.Random) -> None:
 def anchored(sitting: Sitting, rng: random.Random) -> None:
     """Works the case up well, but never leaves one of the first three ideas."""
     case = sitting.case
-    chances = _chances(case)
-    first = rng.choice(sorted(chances, key=chances.__getitem__, reverse=True)[:3])
+    first = rng.choice(list(_chances(case))[:3])
     consider(case, {first: _SURE_OF_IT})
     _work_up(sitting)
     commit(case, first, _SURE_OF_IT)
@@ -162,10 +161,7 @@ def _known(case: Case) -> Mapping[str, str]:
 
 
 def _chances(case: Case) -> dict[Key, float]:
-    model = model_of(case.network)
-    outlook = model.outlook(_known(case))
-    chances = dict(zip(model.position, outlook.probability.tolist(), strict=True))
-    return {key: p for key, p in chances.items() if key[0] in outlook.suspected} or chances
+    return ranking(model_of(case.network), _known(case))
 
 
 def _as_percent(probability: float) -> int:
@@ -173,7 +169,7 @@ def _as_percent(probability: float) -> int:
 
 
 def _believe(case: Case) -> None:
-    leading = sorted(_chances(case).items(), key=lambda pair: -pair[1])[:3]
+    leading = list(_chances(case).items())[:3]
     consider(case, {key: _as_percent(p) for key, p in leading})
 
 

@@ -3,7 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+import numpy as np
 
 from ..case import Log, Order
 from ..case import events as ev
@@ -13,6 +15,8 @@ from ..reasoning.model import Key, Model, model_of
 from ..ward.script import minute_of
 from .attempt import Par, brief_of, play_of
 from .casting import Marked
+
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,25 @@ class Stance:
         return top[0] if len(top) == 1 else None
 
 
+def probabilities(model: Model, findings: Mapping[str, str]) -> Array:
+    """Of each of `model.diagnoses`. It is `model.outlook` without the cost of the hypotheses."""
+    return _probabilities(model, tuple(findings.items()))
+
+
+@lru_cache(maxsize=256)
+def _probabilities(model: Model, items: tuple[tuple[str, str], ...]) -> Array:
+    return model.stack(model.beliefs(dict(items)).posteriors)[model.diagnosis_rows]
+
+
+def ranking(model: Model, findings: Mapping[str, str]) -> dict[Key, float]:
+    """The diagnoses that the findings bear on, or failing that all, most probable first."""
+    chances = probabilities(model, findings)
+    moved = np.abs(chances - probabilities(model, {})) > _ROUNDING
+    order = np.argsort(-chances, kind="stable")
+    kept = order[moved[order]] if moved.any() else order
+    return {model.diagnoses[i].key: float(chances[i]) for i in kept.tolist()}
+
+
 def possible(model: Model, findings: Mapping[str, str]) -> Mapping[str, str]:
     """The findings, less the first-asked of any that the network holds impossible together.
 
@@ -58,7 +81,7 @@ def possible(model: Model, findings: Mapping[str, str]) -> Mapping[str, str]:
     """
     while True:
         try:
-            model.outlook(findings)
+            probabilities(model, findings)
         except ImpossibleFindingsError as error:
             first = next(node for node in findings if node in error.findings)
             findings = {node: state for node, state in findings.items() if node != first}
@@ -68,15 +91,12 @@ def possible(model: Model, findings: Mapping[str, str]) -> Mapping[str, str]:
 
 def leader(model: Model, findings: Mapping[str, str]) -> tuple[Key, float]:
     """The most probable diagnosis that the findings bear on, and its probability."""
-    outlook = model.outlook(findings)
-    keys = [key for key in model.position if key[0] in outlook.suspected] or list(model.position)
-    key = max(keys, key=lambda key: outlook.probability[model.position[key]])
-    return key, float(outlook.probability[model.position[key]])
+    return next(iter(ranking(model, findings).items()))
 
 
 def left_open(model: Model, findings: Mapping[str, str], but: Key) -> dict[Key, float]:
     """Each other can't-miss diagnosis that is not excluded, most probable first."""
-    chances = zip(model.diagnoses, model.outlook(findings).probability.tolist(), strict=True)
+    chances = zip(model.diagnoses, probabilities(model, findings).tolist(), strict=True)
     return {
         d.key: p
         for d, p in sorted(chances, key=lambda pair: -pair[1])
@@ -109,7 +129,7 @@ class Trace:
 
     def chances(self, number: int) -> Array:
         """The probability of each of `model.diagnoses`, just before an entry."""
-        return self.model.outlook(self.known(number)).probability
+        return probabilities(self.model, self.known(number))
 
     def chance(self, key: Key, number: int) -> float:
         return float(self.chances(number)[self.model.position[key]])

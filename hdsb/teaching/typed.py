@@ -6,9 +6,10 @@ from typing import TypeVar
 
 from ..case import Case, Kind
 from ..case.typed import read_typed
-from ..errors import BadValueError, HdsbError
+from ..errors import BadValueError, HdsbError, UnknownNameError
 from ..network import Diagnosis, Network, Node, Stage
-from ..network.names import fold
+from ..network.names import fold, quote
+from ..reasoning.wording import listing
 from .scenario import CALL_FOR_HELP, Value
 
 T = TypeVar("T")
@@ -52,6 +53,17 @@ def matching_diagnoses(network: Network, typed: str | None) -> list[Diagnosis]:
         return [diagnosis.label, *((node.id, *node.aliases) if alone else (diagnosis.state,))]
 
     return every if typed is None else _matching(((d, names(d)) for d in every), typed)
+
+
+def read_diagnosis(network: Network, typed: str) -> Diagnosis:
+    """By a whole name, or by a part of a name that only one has."""
+    found = matching_diagnoses(network, typed)
+    try:
+        return found[0] if len(found) == 1 else network.diagnosis(typed.strip())
+    except UnknownNameError:
+        labels = [diagnosis.label for diagnosis in found]
+        what = f"fits {listing(labels, 4)}" if labels else "is no diagnosis of this network"
+        raise UnknownNameError(f"{quote(typed)} {what}. Pick one from the list.") from None
 
 
 def _matching(named: Iterable[tuple[T, list[str]]], typed: str) -> list[T]:

@@ -79,7 +79,7 @@ def unseal(content: bytes, kind: type[T]) -> T:
     try:
         packed = inflater.decompress(content, MAX_UNSEALED)
         if not inflater.eof:
-            raise FileError("it is cut short, or too large.")
+            raise ValueError("cut short, or too large")
         return msgspec.msgpack.decode(packed, type=kind)
     except (zlib.error, ValueError, msgspec.DecodeError, RecursionError, OverflowError):
         raise FileError("it is damaged.") from None
