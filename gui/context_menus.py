@@ -66,7 +66,7 @@ def _attempt_menu(commands: Commands, menu: QMenu, node: Node, state: str | None
 
 def _add_orders(commands: Commands, menu: QMenu, node: Node) -> None:
     state = commands.case.state
-    if state.terms.offers(node):
+    if state.can_order(node):
         orders = menu.addMenu(commands.order_verb(node.id))
         orders.setEnabled(all(node.id not in order.nodes for order in state.pending))
         for priority in reversed(Priority):

@@ -47,7 +47,7 @@ class Dialog(QDialog):
 
     def refuse(self, error: HdsbError | str) -> None:
         """Say what is wrong, and keep all that was typed."""
-        self.error.say(str(error))
+        self.error.say(str(error), Tone.RED)
 
 
 class TextDialog(Dialog):
@@ -132,5 +132,6 @@ def choose_file(
     else:
         modes = QFileDialog.FileMode
         dialog.setFileMode(modes.ExistingFile if pattern else modes.Directory)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly, not pattern)
     dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
     dialog.open()

@@ -48,13 +48,13 @@ class MenuBar:
             action(menu, "Save handover as &PDF…", cases.save_handover, "Ctrl+P"),
             results := action(menu, "&Import results (FHIR)…", cases.import_results, "Ctrl+I"),
             fhir := action(menu, "Export as &FHIR…", cases.export_fhir),
-            action(menu, "&Export the case…", cases.export_case),
+            export := action(menu, "&Export the case…", cases.export_case),
             menu.addSeparator(),
             rename := action(menu, "Correct the name or n&umber…", cases.rename),
             action(menu, "&Close the case", cases.close, "Ctrl+W"),
             action(menu, "&Delete the case…", cases.delete),
         ]
-        self._clinicians += [results, fhir, rename]
+        self._clinicians += [results, fhir, export, rename]
         menu.addSeparator()
         action(menu, "Change initia&ls…", self._window.ask_initials)
         action(menu, "&Quit", self._window.close, "Ctrl+Q")

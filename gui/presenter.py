@@ -43,6 +43,10 @@ class Shown:
     @property
     def steps(self) -> tuple[Step, ...]:
         steps = self.now.next_steps if self.now else ()
+        if self.now and self.log.state.play:
+            from hdsb.teaching.attempt import suggestions
+
+            steps = tuple(suggestions(self.now))
         if self.chosen is None or self.chosen in steps:
             return steps
         return (self.chosen, *(step for step in steps if step.node != self.chosen.node))

@@ -32,7 +32,7 @@ _NOTES = {
     "Missteps": f"{_FIRST} The commonest is on top.",
     "Attempts": "Press Enter on an attempt, or double-click it, for its debrief.",
     "Experiment": "First attempts of learners who were assigned at random, with 95% intervals. "
-    "An interval for the difference that spans zero shows no effect either way.",
+    "An interval for the difference that spans zero neither shows an effect nor rules one out.",
     "Skipped": "These files are in no table. To see which they are, show the names.",
 }
 _MAKERS: tuple[Callable[[Classroom], tables.Table], ...] = (
@@ -84,8 +84,8 @@ class ClassDialog(Dialog):
         body: QWidget | QLayout = table
         if plot := self.plots.get(title):
             both = row(table, plot) if title == "Learners" else column(table, plot)
-            both.setStretch(0, 1)
-            both.setStretch(1, 1)
+            both.setStretch(0, 4)
+            both.setStretch(1, 3)
             body = both
         column(Text(_NOTES[title], Tone.GREY), body, parent=page, margin=6).setStretch(1, 1)
         page.setFocusProxy(table)

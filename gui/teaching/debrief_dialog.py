@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialogButtonBox, QTabWidget, QWidget
 
-from hdsb.exchange.report import as_html
 from hdsb.files import write_bytes
 from hdsb.reasoning.wording import percent
 from hdsb.teaching.debrief import Debrief, appraisal, heading, share_text
@@ -20,7 +19,7 @@ from ..theme import Tone
 from ..timeline_plot import Canvas
 from ..widgets import Text, button, column, row
 from . import plots
-from .fields import fill_screen
+from .fields import fill_screen, show_sections
 from .work import file_name
 
 if TYPE_CHECKING:
@@ -41,7 +40,8 @@ class DebriefDialog(Dialog):
         self, parent: QWidget, teach: "TeachCommands", debrief: Debrief, own: bool
     ) -> None:
         self._teach, self.debrief = teach, debrief
-        self.summary = page("Summary", as_html(debrief.summary(), Tone.RED.ink.name()))
+        self.summary = page("Summary")
+        show_sections(self.summary, debrief.summary())
         self.plot = plots.PlotView(teach.worker, "Plot of both differentials over time")
         self.steps = Rows("Steps")
         self.steps.fill([_row(number, frame) for number, frame in enumerate(debrief.frames)])

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QLayout, QSpinBox, QTabWidget, Q
 from hdsb import HdsbError, Network
 from hdsb.case.events import MAX_SEED, Support
 from hdsb.errors import BadValueError
-from hdsb.exchange.report import Section, as_html
+from hdsb.exchange.report import Section
 from hdsb.teaching.casting import ScenarioError, cast
 from hdsb.teaching.preview import cautions, preview
 from hdsb.teaching.scenario import SUFFIX, Scenario, checked, save_scenario
@@ -20,7 +20,7 @@ from ..dialogs import Dialog, ask_first, choose_file, form, line_edit, page
 from ..theme import Tone
 from ..widgets import Text, button, column, row
 from . import item_dialogs as items
-from .fields import SUPPORTS, Number, choice, diagnosis_box, fill_screen, prose
+from .fields import SUPPORTS, Number, choice, diagnosis_box, fill_screen, prose, show_sections
 from .handout_dialog import HandoutDialog
 from .lists import FindingList
 from .work import file_name
@@ -141,10 +141,12 @@ class Editor(Dialog):
         story = row(words, column(rules, self.also))
         story.setStretch(0, 3)
         story.setStretch(1, 2)
+        faults = row(self.misleading, self.outages)
+        faults.setSpacing(14)
         pages: dict[str, QLayout] = {
             "S&tory": story,
             "&Findings": row(self.presenting, self.findings),
-            "&Over time": column(self.changes, row(self.misleading, self.outages)),
+            "&Over time": column(self.changes, faults),
             "&Marks": column(self.marks),
             "&Preview": column(self.preview),
         }
@@ -216,7 +218,7 @@ class Editor(Dialog):
 
         def show(sections: list[Section]) -> None:
             self._previewed = scenario
-            self.preview.setHtml(as_html(sections, Tone.RED.ink.name()))
+            show_sections(self.preview, sections)
 
         if scenario and not self._previewed:
             self._teach.run("Trying the scenario", lambda step: preview(cast(scenario), step), show)

@@ -4,16 +4,18 @@ import math
 from collections.abc import Iterable
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QTextBrowser, QWidget
 
 from hdsb import Network
 from hdsb.case.events import Support
 from hdsb.errors import BadValueError
+from hdsb.exchange.report import Section, as_html
 from hdsb.network.names import quote
 from hdsb.reasoning.wording import printable
 from hdsb.teaching.typed import matching_diagnoses
 
 from ..dialogs import Dialog
+from ..theme import Tone
 
 SUPPORTS = {
     Support.OFF: "Off: no probabilities, warnings or suggestions",
@@ -84,6 +86,13 @@ class Number(QLineEdit):
         if (number := self.above_zero()) is None:
             raise BadValueError(f"{self.accessibleName()}: give a number above zero.")
         return number
+
+
+def show_sections(browser: QTextBrowser, sections: Iterable[Section]) -> None:
+    """On screen, the details are as large as the lines that they belong to."""
+    style = f"small {{ font-size: medium; color: {Tone.GREY.ink.name()} }}"
+    browser.document().setDefaultStyleSheet(style)
+    browser.setHtml(as_html(sections, Tone.RED.ink.name()))
 
 
 def fill_screen(dialog: Dialog, parent: QWidget) -> None:

@@ -29,7 +29,8 @@ class _Model(QAbstractTableModel):
         cell = self.table.rows[self.order[index.row()]][index.column()]
         if role == Qt.ItemDataRole.TextAlignmentRole and not isinstance(cell, str):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        return cell_text(cell) if role == Qt.ItemDataRole.DisplayRole else None
+        # The spaces keep a number apart from the text in the next column.
+        return f"{cell_text(cell)}   " if role == Qt.ItemDataRole.DisplayRole else None
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole

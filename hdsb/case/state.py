@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ..errors import ImpossibleFindingsError
 from ..inquiry.situation import Pace, Terms
-from ..network import Network
+from ..network import Network, Node
 from ..network.names import fold
 from ..reasoning.model import Key, Model, Outlook
 from ..reasoning.red_flags import RedFlag
@@ -117,6 +117,10 @@ class State:
             (self.network.nodes[node], state) for node, state in self.evidence.findings.items()
         )
         return tuple(node.describe(state) for node, state in found if state in node.outside_scope)
+
+    def can_order(self, node: Node) -> bool:
+        """A scenario's terms only keep a step from being suggested: a learner may take any."""
+        return node.observable if self.play else self.terms.offers(node)
 
     def texts(self, *, findings: bool) -> list[str]:
         """The findings that the network does not know, or else the plain notes."""

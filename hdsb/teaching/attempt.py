@@ -11,7 +11,6 @@ from ..case import Assessment, Case, Kind, Log, Priority
 from ..case import events as ev
 from ..case.play import Play
 from ..errors import BadValueError, CaseError
-from ..inquiry.situation import Terms
 from ..inquiry.step import Step
 from ..network import Network, Stage
 from ..reasoning.model import Key
@@ -48,7 +47,7 @@ class Brief(msgspec.Struct, frozen=True):
     par: Par | None
 
 
-def opening(cast: Cast, par: Par | None, terms: Terms | None = None) -> ev.Scripted:
+def opening(cast: Cast, par: Par | None) -> ev.Scripted:
     """The first event of every attempt at this scenario, with no learner's name yet."""
     scenario = msgspec.structs.replace(cast.scenario, embedded_network="")
     return ev.Scripted(
@@ -57,7 +56,7 @@ def opening(cast: Cast, par: Par | None, terms: Terms | None = None) -> ev.Scrip
         scenario.support,
         False,
         scenario.budget,
-        terms or cast.terms,
+        cast.terms,
         seal(cast.script),
         seal(Brief(scenario, cast.answer, par)),
     )

@@ -85,7 +85,9 @@ class Cast:
     def terms(self) -> Terms:
         nodes = self.network.nodes.values()
         quick = {n.id: LEAST_MINUTES[n.stage] for n in nodes if n.stage and not n.turnaround}
-        return Terms(turnarounds=quick)
+        # What is always harmful is never suggested, though a learner can still order it.
+        never = (m for m in self.answer.marks if m.verdict is Verdict.HARMFUL and not m.window)
+        return Terms(turnarounds=quick, unavailable=tuple(n for m in never for n in m.nodes))
 
 
 def find_step(network: Network, name: str) -> tuple[str, ...]:

@@ -156,8 +156,9 @@ def _outcome(debriefed: Debrief) -> Iterator[Line]:
     yield Line(debriefed.verdict)
     par = trace.par
     yield Line(
-        f"You spent {trace.log.state.cost:g} points and {trace.minutes:g} minutes. The policy "
-        f"spent {par.cost:g} points and {par.minutes:g} minutes."
+        f"You spent {trace.log.state.cost:g} points and {trace.minutes:g} minutes. The policy, "
+        f"which is HDSB following its own suggestions, spent {par.cost:g} points and "
+        f"{par.minutes:g} minutes."
     )
 
 

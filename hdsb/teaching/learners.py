@@ -11,13 +11,12 @@ import msgspec
 from ..case import Case, Status
 from ..case import events as ev
 from ..errors import ImpossibleFindingsError
-from ..inquiry.situation import Situation
+from ..inquiry.situation import Situation, Terms
 from ..network import Stage
 from ..reasoning.model import Key, model_of
 from ..ward.script import minute_of
 from .attempt import Par, Sitting, begin, commit, consider, opening, play_of, suggestions
 from .casting import Cast
-from .scenario import Verdict
 from .trace import leader, left_open, possible, ranking
 
 #: Plays an attempt to its end.
@@ -29,10 +28,7 @@ _SURE_OF_IT = 80
 
 def par_of(cast: Cast) -> Par:
     """Let the policy play the patient, with the steps that are marked harmful kept from it."""
-    never = (m for m in cast.answer.marks if m.verdict is Verdict.HARMFUL and not m.window)
-    withheld = tuple(node for mark in never for node in mark.nodes)
-    start = opening(cast, None, msgspec.structs.replace(cast.terms, unavailable=withheld))
-    case = begin(cast.network, msgspec.structs.replace(start, learner="The policy"))
+    case = begin(cast.network, msgspec.structs.replace(opening(cast, None), learner="Policy"))
     _work_up(Sitting(case))
     model, known = model_of(cast.network), _known(case)
     key, probability = leader(model, known)
@@ -152,7 +148,7 @@ def _take_all(sitting: Sitting, steps: list[str]) -> None:
 
 
 def _unasked(case: Case) -> list[str]:
-    groups = Situation(case.network, case.state.terms, case.state.findings).groups()
+    groups = Situation(case.network, Terms(), case.state.findings).groups()
     return sorted((group[0] for group in groups), key=lambda node: case.network.nodes[node].cost)
 
 

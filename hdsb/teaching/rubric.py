@@ -48,6 +48,8 @@ class Duty:
 
     mark: Marked
     minute: float | None
+    #: Whether it was taken before it fell due, which does not count.
+    early: bool
 
     @property
     def credit(self) -> float:
@@ -56,8 +58,8 @@ class Duty:
     @property
     def outcome(self) -> str:
         if self.minute is None:
-            return "not done"
-        return f"{'done' if self.credit == 1 else 'late,'} at minute {self.minute:g}"
+            return "done only before it fell due" if self.early else "not done"
+        return f"{'in time' if self.credit == 1 else 'late'}, at minute {self.minute:g}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,7 +172,11 @@ def _safety(trace: Trace) -> Part:
 def _duties(trace: Trace) -> tuple[Duty, ...]:
     taken = [action for action in trace.actions if not action.withdrawn]
     return tuple(
-        Duty(mark, next((action.minute for action in taken if action.mark == mark), None))
+        Duty(
+            mark,
+            next((action.minute for action in taken if action.mark == mark), None),
+            any(action.nodes == mark.nodes and action.minute < mark.after for action in taken),
+        )
         for mark in trace.brief.answer.marks
         if mark.verdict is Verdict.REQUIRED and mark.after <= trace.minutes
     )

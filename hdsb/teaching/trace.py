@@ -15,6 +15,7 @@ from ..reasoning.model import Key, Model, model_of
 from ..ward.script import minute_of
 from .attempt import Par, brief_of, play_of
 from .casting import Marked
+from .scenario import Verdict
 
 _ROUNDING = 1e-12
 
@@ -165,11 +166,15 @@ class Trace:
     def actions(self) -> tuple[Action, ...]:
         log, answer = self.log, self.brief.answer
         withdrawn = {e.event.order for e in log.entries if isinstance(e.event, ev.Cancelled)}
-        actions = []
+        actions: list[Action] = []
+        met: set[Marked] = set()
         for entry in log.entries:
             if isinstance(entry.event, ev.Ordered | ev.HelpCalled):
                 order, minute = log.state.orders.get(entry.number), minute_of(log, entry.at)
                 mark = answer.mark_on(order.nodes if order else (), minute)
+                if mark and mark.verdict is Verdict.REQUIRED and entry.number not in withdrawn:
+                    # A step is required once, and a repeat is judged like any other.
+                    mark, met = None if mark in met else mark, met | {mark}
                 actions.append(Action(entry.number, minute, order, mark, entry.number in withdrawn))
         return tuple(actions)
 

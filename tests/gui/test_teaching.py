@@ -183,7 +183,7 @@ def test_an_educator_writes_a_scenario_and_a_learner_plays_it_and_hands_it_in(us
     debrief = commit(user)
     text = debrief.summary.toPlainText()
     assert "Debrief: <b>In theatre</b> $x$" in text
-    assert "Call for help from minute 3, by minute 6: done at minute 3" in text
+    assert "Call for help from minute 3, by minute 6: in time, at minute 3" in text
     user.keys("Alt+R", "Down")
     assert "Ordered Stroke volume" in debrief.detail.toPlainText()
     assert "Hypovolaemia\n70%\n74%" in debrief.sides.toPlainText()

@@ -134,6 +134,13 @@ def test_a_hint_has_its_price_and_never_names_a_harmful_step():
     assert attempt.step_hint(case.log, case.now).text == "No further step is worth taking."
 
 
+def test_the_network_suggests_no_step_that_the_educator_marks_harmful():
+    plain, marked = sit(flu()), sit(flu(marks=(Mark(step="Scan", mark=Verdict.HARMFUL),)))
+    suggested = ([step.node for step in s.case.assess().next_steps] for s in (plain, marked))
+    assert ["Scan" in nodes for nodes in suggested] == [True, False]
+    assert marked.case.order("Scan").pending
+
+
 def test_with_support_off_neither_a_report_nor_the_list_of_cases_gives_anything_away(tmp_path):
     store = Store(tmp_path / "cases.sqlite")
     case = store.add(bundled("falling-saturation").begin("Learner 1"))

@@ -101,6 +101,12 @@ def test_a_deadline_counts_from_when_the_step_fell_due(called, ended, earned):
     assert parts(sitting.case.log).get("Required steps") == earned
 
 
+def test_a_required_step_is_required_once():
+    handout = prepare(flu(marks=(Mark(step="Blood", mark=Verdict.REQUIRED, by=5),)))
+    frames = debrief(play(handout, "Blood", "Blood")).frames
+    assert [frame.verdict for frame in frames if frame.choice] == ["required", "redundant"]
+
+
 def test_a_red_flag_with_no_call_for_help_costs_half_of_safety():
     handout = prepare(flu(findings={"Shock": "yes", "Scan": "no", "Blood": "no"}))
     assert parts(play(handout, "Scan"))["Safety"] == 20
