@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from hdsb.case.events import Support
 from hdsb.exchange.report import Line, Section, as_html
-from hdsb.teaching.handout import HANDOUT_SUFFIX, Handout, assign, prepare, read_names, save_handout
+from hdsb.teaching.handout import HANDOUT_SUFFIX, Handout, prepare, save_handout
+from hdsb.teaching.roster import assign, read_names
 from hdsb.teaching.scenario import Scenario
 
 from ..dialogs import Dialog, choose_file, form, show_page

@@ -80,7 +80,8 @@ def handout(
     draw: Annotated[int, typer.Option(help="The same names and draw give the same halves.")] = 1,
 ) -> None:
     """Write the copy for learners, which does not show the answer in a text editor."""
-    from ..teaching.handout import HANDOUT_SUFFIX, prepare, read_names, save_handout
+    from ..teaching.handout import HANDOUT_SUFFIX, prepare, save_handout
+    from ..teaching.roster import read_names
 
     if file.suffix.lower() != HANDOUT_SUFFIX:
         raise BadValueError(f"A handout's name must end in {HANDOUT_SUFFIX}.")

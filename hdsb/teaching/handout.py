@@ -6,7 +6,6 @@ the exact network and patient, so a class shares them whatever its versions of H
 
 import base64
 import binascii
-import random
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -20,8 +19,7 @@ from ..case import Case, Log
 from ..case import events as ev
 from ..case.packing import pack_network, unpack_network
 from ..case.play import REFUSED
-from ..case.validity import MAX_NAME
-from ..errors import BadValueError, CaseError, FileError, HdsbError, TooLargeError
+from ..errors import BadValueError, CaseError, FileError, HdsbError
 from ..files import MEGABYTE, read_bytes, write_bytes
 from ..network import Network
 from ..network.names import fold, quote
@@ -30,6 +28,7 @@ from ..ward.script import script_of, seal, unseal
 from .attempt import begin, brief_of, opening, play_of
 from .casting import cast
 from .learners import par_of
+from .roster import assign
 from .scenario import Scenario, load_scenario
 
 T = TypeVar("T")
@@ -37,14 +36,12 @@ VERSION = 1
 HANDOUT_SUFFIX = ".hdsbhandout"
 ATTEMPT_SUFFIX = ".hdsbattempt"
 MAX_BYTES = 30 * MEGABYTE
-MOST_LEARNERS = 5000
 #: Enough of a file to hold its heading.
 HEADING_BYTES = 64
 _ADVICE = {
     "handout": "Open it in HDSB, with Teach > Play a scenario.",
     "attempt": "Send it to your educator as it is.",
 }
-_COLUMN_NAMES = ("name", "names", "full name", "learner", "learners", "student", "students")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,33 +88,6 @@ def prepare(scenario: Scenario) -> Handout:
     """Draw the patient and let the policy play them. Raises `ScenarioError`."""
     made = cast(scenario)
     return Handout(made.network, opening(made, par_of(made)))
-
-
-def read_names(text: str) -> list[str]:
-    """One learner a line, as typed or as a spreadsheet saves one column."""
-    lines = (printable(line).strip(",; ") for line in text.splitlines())
-    names = [n[1:-1].replace('""', '"').strip() if n[:1] == n[-1:] == '"' else n for n in lines]
-    names = [name for name in names if name]
-    return names[1:] if names and fold(names[0]) in _COLUMN_NAMES else names
-
-
-def assign(learners: Iterable[str], draw: int) -> dict[str, ev.Support]:
-    """Half to full support and half to none. The same names and draw give the same halves."""
-    names: dict[str, str] = {}
-    for name in map(printable, learners):
-        if fold(name) in names:
-            raise BadValueError(f"{quote(name)} is on the list twice. Tell the two apart.")
-        if len(name) > MAX_NAME or len(names) == MOST_LEARNERS:
-            raise TooLargeError(
-                f"A list holds at most {MOST_LEARNERS:,} names, of {MAX_NAME} characters each."
-            )
-        names[fold(name)] = name
-    if len(names) < 2:
-        raise BadValueError("An experiment needs at least two learners, one on each line.")
-    rng, halves = random.Random(draw), [ev.Support.FULL, ev.Support.OFF]
-    arms = halves * (len(names) // 2) + rng.sample(halves, len(names) % 2)
-    rng.shuffle(arms)
-    return {names[key]: arm for key, arm in zip(sorted(names), arms, strict=True)}
 
 
 def save_handout(handout: Handout, path: str | PathLike[str]) -> None:

@@ -90,9 +90,12 @@ def pattern_matcher(sitting: Sitting, rng: random.Random) -> None:
 
 
 def over_tester(sitting: Sitting, rng: random.Random) -> None:
-    """Works the case up well, and then orders every test that is left."""
+    """Works the case up well, and then orders the cheapest test twice, and all that are left."""
     _work_up(sitting)
     nodes = sitting.case.network.nodes
+    tests = sorted((n for n in nodes.values() if n.stage is Stage.TEST), key=lambda n: n.cost)
+    for node in tests[:1] * 2:
+        _take_all(sitting, [node.id])
     _take_all(sitting, [step for step in _unasked(sitting.case) if nodes[step].stage is Stage.TEST])
     _conclude(sitting.case)
 

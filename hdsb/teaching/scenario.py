@@ -165,7 +165,7 @@ def read(text: str) -> Scenario:
         raise FileError(f"it is not a scenario, or not valid TOML: {error}.") from None
     if document.pop("format", None) != FORMAT:
         raise FileError(f'it is not a scenario: it lacks the line format = "{FORMAT}".')
-    if (version := document.pop("version", None)) != VERSION:
+    if (version := document.pop("version", None)) not in (VERSION, str(VERSION)):
         raise FileError(f"it has format version {version}, and this HDSB reads version {VERSION}.")
     return checked(document)
 

@@ -13,7 +13,8 @@ from hdsb.network import Service
 from hdsb.teaching import attempt
 from hdsb.teaching.attempt import Sitting, commit, consider
 from hdsb.teaching.debrief import debrief
-from hdsb.teaching.handout import assign, open_handout, prepare, read_names, save_handout
+from hdsb.teaching.handout import open_handout, prepare, save_handout
+from hdsb.teaching.roster import assign, read_names
 from hdsb.teaching.scenario import Change, Mark, Misleading, Outage, Verdict
 from hdsb.ward.patient import hidden_diagnoses
 from hdsb.ward.site import Site, load_site
@@ -206,8 +207,14 @@ def test_the_experiment_assigns_halves_whatever_the_order_of_the_list():
         assign(["Learner 1", "learner  1"], 1)
 
 
-def test_a_list_of_names_reads_as_a_spreadsheet_saves_it():
-    assert read_names('Name;\r\n"One, Learner";\r\n;\r\n Learner 2 \r\n') == [
-        "One, Learner",
-        "Learner 2",
-    ]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "One, Learner\n\nLearner 2",
+        'Name;\r\n"One, Learner";\r\n;\r\n Learner 2 \r\n',
+        'Year 3\n\nid,Student,group\n1,"One, Learner",a\n2,Learner 2,b\n',
+        "sep=,\nOne,\tLearner\nLearner\t2",
+    ],
+)
+def test_a_list_of_names_reads_as_it_is_typed_pasted_or_saved(text):
+    assert read_names(text) == ["One, Learner", "Learner 2"]
