@@ -43,7 +43,13 @@ class Teaching:
             action(menu, "&Ask, examine or order", on_view(lambda v: v.focus_steps()), "F2"),
             action(menu, "&My differential", on_view(lambda v: v.focus_differential()), "F3"),
             action(menu, "Call for &help", on_view(lambda v: v.call_for_help()), "F4"),
-            action(menu, "&Commit to a diagnosis…", on_view(lambda v: v.commit()), "Ctrl+Return"),
+            action(
+                menu,
+                "&Commit to a diagnosis…",
+                on_view(lambda v: v.commit()),
+                "Ctrl+Return",
+                "Ctrl+Enter",
+            ),
         ]
         self._finished = [
             action(menu, "&Debrief this attempt", lambda: self.commands.debrief_current()),

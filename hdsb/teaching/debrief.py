@@ -8,7 +8,7 @@ from ..exchange.report import Line, Section
 from ..reasoning.model import Key
 from ..reasoning.wording import NOT_A_DEVICE, listing, percent
 from .replay import Frame, Progress, Worth, replay
-from .rubric import HARM, SOUND, Score, score_trace
+from .rubric import HARM, SOUND, Score, amount, score_trace
 from .trace import Trace
 from .typed import step_label
 
@@ -155,10 +155,10 @@ def _outcome(debriefed: Debrief) -> Iterator[Line]:
     yield Line(f"{had}. You committed to {trace.label(committed.key)}, at {committed.percent}%.")
     yield Line(debriefed.verdict)
     par = trace.par
+    spent = ((trace.log.state.cost, trace.minutes), (par.cost, par.minutes))
+    own, policy = (f"{amount(cost, 'point')} and {amount(time, 'minute')}" for cost, time in spent)
     yield Line(
-        f"You spent {trace.log.state.cost:g} points and {trace.minutes:g} minutes. The policy, "
-        f"which is HDSB following its own suggestions, spent {par.cost:g} points and "
-        f"{par.minutes:g} minutes."
+        f"You spent {own}. The policy, which is HDSB following its own suggestions, spent {policy}."
     )
 
 

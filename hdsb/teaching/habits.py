@@ -24,8 +24,8 @@ UNSETTLED = 2 / 3
 OVERTAKEN = 3
 #: An anchor is kept though the findings have moved the odds this many times against it.
 SHIFTED = 5
-#: A lead that is held at under this percentage is a possibility kept in mind, and no belief.
-BELIEVED = 30
+#: A lead that is held at under this percentage is only a possibility kept in mind.
+BELIEVED = 50
 #: A test is redundant under this share of the network's `least_value`, …
 WORTHLESS = 0.1
 #: … unless it removes this share of the uncertainty about an open can't-miss diagnosis …

@@ -124,6 +124,10 @@ def score_trace(trace: Trace) -> Score:
     return Score(tuple(parts), duties, harms, habits, redundant, support, unique)
 
 
+def amount(number: float, unit: str) -> str:
+    return f"{number:g} {unit}{'s' * (number != 1)}"
+
+
 def _part(name: str, share: float, why: str) -> Part:
     return Part(name, POINTS[name] * min(1.0, max(0.0, share)), why)
 
@@ -198,8 +202,8 @@ def _economy(trace: Trace, redundant: dict[int, str]) -> list[tuple[str, float, 
 
     def against(unit: str, own: float, policy: float, extra: float) -> tuple[float, str]:
         marked = f", and the steps that the educator marked allow {extra:g} more" if extra else ""
-        share = (policy + extra) / own if own else 1.0
-        return share, f"You used {own:g} {unit}. The policy used {policy:g}{marked}."
+        share = min(1.0, (policy + extra) / own) if own else 1.0
+        return share, f"You used {amount(own, unit)}. The policy used {policy:g}{marked}."
 
     return [
         (
@@ -207,6 +211,6 @@ def _economy(trace: Trace, redundant: dict[int, str]) -> list[tuple[str, float, 
             1 - wasted / state.cost if wasted else 1.0,
             waste if wasted else "Nothing was spent on a redundant test.",
         ),
-        ("Cost", *against("points", state.cost, par.cost, extra_cost)),
-        ("Time", *against("minutes", trace.minutes, par.minutes, extra_minutes)),
+        ("Cost", *against("point", state.cost, par.cost, extra_cost)),
+        ("Time", *against("minute", trace.minutes, par.minutes, extra_minutes)),
     ]

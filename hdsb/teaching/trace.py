@@ -174,7 +174,9 @@ class Trace:
                 mark = answer.mark_on(order.nodes if order else (), minute)
                 if mark and mark.verdict is Verdict.REQUIRED and entry.number not in withdrawn:
                     # A step is required once, and a repeat is judged like any other.
-                    mark, met = None if mark in met else mark, met | {mark}
+                    repeat = mark in met
+                    met.add(mark)
+                    mark = None if repeat else mark
                 actions.append(Action(entry.number, minute, order, mark, entry.number in withdrawn))
         return tuple(actions)
 

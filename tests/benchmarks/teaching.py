@@ -51,7 +51,7 @@ def wander(case, rng):
     diagnoses = list(network.diagnoses)
     for step in plan:
         if step is None:
-            consider(case, {key: rng.randint(30, 90) for key in rng.sample(diagnoses, 3)})
+            consider(case, {key: rng.randint(50, 90) for key in rng.sample(diagnoses, 3)})
         elif not sitting.time_up and play_of(case.log).affords(
             network.nodes[step].cost, case.state.cost
         ):

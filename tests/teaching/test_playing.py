@@ -210,11 +210,11 @@ def test_the_experiment_assigns_halves_whatever_the_order_of_the_list():
 @pytest.mark.parametrize(
     "text",
     [
-        "One, Learner\n\nLearner 2",
-        'Name;\r\n"One, Learner";\r\n;\r\n Learner 2 \r\n',
-        'Year 3\n\nid,Student,group\n1,"One, Learner",a\n2,Learner 2,b\n',
-        "sep=,\nOne,\tLearner\nLearner\t2",
+        "One, Pupil\n\nPupil 2",
+        'Name;\r\n"One, Pupil";\r\n;\r\n Pupil 2 \r\n',
+        'Year 3\n\nid,Student,group\n1,"One, Pupil",a\n2,Pupil 2,b\n',
+        "sep=,\nOne,\tPupil\nPupil\t2",
     ],
 )
 def test_a_list_of_names_reads_as_it_is_typed_pasted_or_saved(text):
-    assert read_names(text) == ["One, Learner", "Learner 2"]
+    assert read_names(text) == ["One, Pupil", "Pupil 2"]

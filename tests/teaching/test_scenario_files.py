@@ -39,10 +39,12 @@ def test_the_bundled_scenarios_are_model_written_and_cover_every_network():
     assert {"chest_pain", "dyspnoea"} <= BUNDLED["chest-pain-and-breathlessness"].presenting.keys()
 
 
-def test_the_formats_example_can_be_played():
+def test_the_formats_examples_can_be_played(capsys):
     page = (Path(__file__).parents[2] / "docs/scenario-format.md").read_text("utf-8")
     made = cast(files.read(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1]))
     assert made.script.phase_at(25).numbers["blood_pressure"] == 82
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert "The patient had Hypovolaemia" in capsys.readouterr().out
 
 
 def test_a_file_carries_its_own_network_and_awkward_text(tmp_path):

@@ -53,6 +53,13 @@ def test_stopping_at_once_scores_as_worked_out_by_hand():
     assert "Clot (10%)" in habits(log)[Habit.PREMATURE_CLOSURE]
 
 
+def test_spending_less_than_the_policy_does_not_make_up_for_a_weak_diagnosis():
+    earned = parts(play(prepare(flu()), "Fever", answer=CLOT))
+    assert (earned["Cost"], earned["Time"]) == pytest.approx(
+        (10 * 0.1 / FLU_AFTER_FEVER, 5 * 0.1 / FLU_AFTER_FEVER)
+    )
+
+
 def test_a_lucky_guess_scores_below_sound_reasoning_that_met_a_rare_disease():
     handout = prepare(flu(diagnosis="Clot"))
     lucky = debrief(play(handout, answer=CLOT, confidence=10))
