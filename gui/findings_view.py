@@ -30,8 +30,6 @@ from .widgets import Text, button, column
 if TYPE_CHECKING:
     from hdsb.intake.proposals import Proposals
 
-#: Text that grows by this much at once was pasted.
-_PASTED = 60
 _WORDS_OF_A_SENTENCE = 4
 
 
@@ -40,7 +38,7 @@ class FindingsView(QWidget):
         super().__init__()
         self._commands = commands
         self._drafts: dict[str, str] = {}
-        self._case_id = self._typed = ""
+        self._case_id = ""
         self.entry = Entry(
             "Type a finding",
             "Type a finding, or paste a note…",
@@ -57,7 +55,8 @@ class FindingsView(QWidget):
         column(Text("Findings", bold=True), *parts, parent=self)
         self._clear_message()
         self.entry.submitted.connect(self._submit)
-        self.entry.textEdited.connect(self._edited)
+        self.entry.textEdited.connect(self._clear_message)
+        self.entry.textEdited.connect(self.intake.watch)
         self.rows.picked.connect(self._picked)
         self.rows.menu_requested.connect(self._menu)
         self.rows.entered_row.connect(lambda key: self._menu(key, self.rows.place_of(key)))
@@ -80,18 +79,9 @@ class FindingsView(QWidget):
 
     def _put(self, text: str) -> None:
         self.entry.replace_text(text)
-        self._typed = text
         self.intake.forget()
         self.intake.watch(text)
         self._clear_message()
-
-    def _edited(self, text: str) -> None:
-        pasted, self._typed = len(text) - len(self._typed) >= _PASTED, text
-        self._clear_message()
-        self.intake.watch(text)
-        if pasted:
-            self.entry.popup.hide()
-            self.intake.read(text, self._review, self._refused)
 
     def _submit(self, text: str) -> None:
         """One finding by its name is entered at once. Anything else is read as free text."""
@@ -113,14 +103,11 @@ class FindingsView(QWidget):
         # A slip in one finding is better answered by the message that names it.
         unnamed = isinstance(error, UnknownNameError | TooLargeError) and (prose or known)
         if len(said) > 1 or unnamed or (error and any(proposal.chosen for proposal in known)):
-            self._review(read)
+            self.intake.review(read, self._recorded)
         elif error:
             self._refused(error)
         else:
             self._observe(text)
-
-    def _review(self, read: "Proposals") -> None:
-        self.intake.review(read, self._recorded)
 
     def _observe(self, text: str) -> None:
         def observe(case: Case) -> None:

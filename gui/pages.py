@@ -136,6 +136,7 @@ _HELP = {
     "Entering findings": (
         "Type a name and a value, then press Enter: “CVP low”, “BP 85/50”, “sats 84”.",
         "Add a treatment or a time if there is one: “sats 96 on oxygen at 14:05”.",
+        "Or paste a note, in English or Arabic, and press Enter to see what HDSB proposes.",
         "“Unknown” means asked but not known, which is not the same as absent.",
         "Enter a finding again to revise it. Right-click it to retract it. Ctrl+Z undoes.",
     ),

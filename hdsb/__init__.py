@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from .case import Assessment, Case, Kind, Priority
 from .errors import HdsbError, ImpossibleFindingsError
 from .inference import Engine
+from .inquiry.situation import Pace
 from .network import Network, load, save
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ __all__ = [
     "ImpossibleFindingsError",
     "Kind",
     "Network",
+    "Pace",
     "Priority",
     "find_symptoms",
     "load",

@@ -12,6 +12,7 @@ from ..case.case import wall_clock
 from ..case.typed import read_typed
 from ..errors import BadValueError
 from ..exchange import report
+from ..inquiry.situation import Pace
 from ..network import load
 from ..network.names import quote
 from ..ward.site import Site, load_site
@@ -31,6 +32,9 @@ def diagnose(
         str | None,
         typer.Option("--text", "-t", help="A note in English or Arabic, or - to read it."),
     ] = None,
+    pace: Annotated[
+        Pace, typer.Option(case_sensitive=False, help="How far the next steps go.")
+    ] = Pace.STANDARD,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Print the differential, its reasons and the next steps for the findings."""
@@ -38,6 +42,7 @@ def diagnose(
     case = Case(load(network), clock=lambda: started)
     site = load_site()
     case.use_terms(site.terms(case.network))
+    case.set_pace(pace)
     readings: dict[tuple[object, ...], ev.Reading] = {}
     for typed in finding or ():
         reading = read_typed(case, typed)
@@ -115,6 +120,7 @@ def _values(now: Assessment) -> dict[str, object]:
         "red_flags": now.red_flags,
         "next_steps": now.next_steps,
         "enough": now.enough,
+        "settled": now.settled,
         "advice": now.advice,
         "explanations": [
             {"node": c.node, "state": c.state, **vars(now.explain(*c.key))} for c in explained

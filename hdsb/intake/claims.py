@@ -81,6 +81,12 @@ class TermClaims:
         partial = any(found) and not any(present for _, present, _ in link.conditions)
         if not (all(found) or partial):
             return
+        # "Both legs are swollen" has its own node, and raises no question of one leg.
+        narrower = (
+            m.term != link.conditions[0][0] and m.term in self._links.by_term for m in found[0]
+        )
+        if link.asks and node.normal in link.states and all(narrower):
+            return
         best = [max(own, key=lambda m: weigh(m.context, m.doubt)[0]) for own in found if own]
         weight, remark = min(weigh(mention.context, mention.doubt) for mention in best)
         # A node that describes a pain means nothing without it.
@@ -127,7 +133,7 @@ class TermClaims:
         return bool(finding and finding.abnormal) or any(weigh(m.context)[0] for m in said)
 
     def _covers(self, linked: str, said: str) -> bool:
-        """ "Pain: yes" does no justice to a toothache."""
+        """The finding "Pain: yes" does no justice to a toothache."""
         wide, narrow = self._vocabulary.terms[linked], self._vocabulary.terms[said]
         if linked == said or self._vocabulary.kinds[said] is not Kind.SYMPTOM:
             return True
@@ -189,7 +195,7 @@ def _readings(
 
 
 def _states_at(node: Node, level: str) -> tuple[str, ...]:
-    """ "Raised" may be any of the ranges above the normal one."""
+    """The word "raised" may be any of the ranges above the normal one."""
     if level == "normal" and node.normal:
         return (node.normal,)
     if node.measure and node.normal:

@@ -47,8 +47,6 @@ class Composer:
                 feeling,
                 *(self._beside(feeling, -away, "feelings", bonded) if shared else ()),
             ]
-            # "Burning chest pain" and "الم في الصدر وضيق": a feeling on the part's other side.
-            feelings += self._beside(parts[-1], away, "feelings", bonded, adjoining=True)
             sides = [self._side(feeling, part) for part in parts]
             names = [self._pieces[part].names("parts") for part in parts]
             for part, side, name in zip(parts, sides, names, strict=True):
@@ -104,7 +102,7 @@ class Composer:
             if piece.has(table):
                 yield place
                 return
-            apart = piece.has("terms") or piece.cued("boundary") or self._only_leads(place)
+            apart = piece.has("terms") or piece.cued("boundary", "not") or self._only_leads(place)
             if apart or piece.form in ".;!?\n,":
                 return
 
@@ -187,9 +185,7 @@ class Composer:
     def _is_symptom(self, piece: Piece) -> bool:
         return any(self._vocabulary.kinds[n] is not Kind.FEATURE for n in piece.names("terms"))
 
-    def _beside(
-        self, at: int, step: int, table: str, bonded: set[int], adjoining: bool = False
-    ) -> Iterator[int]:
+    def _beside(self, at: int, step: int, table: str, bonded: set[int]) -> Iterator[int]:
         """The free pieces of a table that are listed with the one at `at`, going one way."""
         start = self._order[at]
         index = start + step
@@ -210,8 +206,6 @@ class Composer:
             listed = bool(joins) or self._pieces[last].joined
             if table == "feelings":
                 if self._only_leads(other) or (piece.describes and not listed):
-                    return
-                if adjoining and not (step > 0 and is_arabic(piece.form) and piece.describes):
                     return
             elif step > 0 and joins and self._starts_a_clause(other):
                 return
@@ -247,7 +241,7 @@ class Composer:
         return None
 
     def _side(self, feeling: int, part: int) -> str:
-        """ "one", "both" or blank, from the words next to the part."""
+        """Either "one", "both" or blank, from the words next to the part."""
         pieces = self._pieces
         near = list(pieces[part : part + 1])
         arabic = is_arabic(pieces[part].form)

@@ -93,7 +93,7 @@ def _suppositions(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setti
 
 
 def _ends_supposition(pieces: Sequence[Piece], start: int, at: int) -> bool:
-    """ "If I walk, I get pain" tells of a pain that is real."""
+    """The pain of "if I walk, I get pain" is real."""
     piece, last = pieces[at], pieces[at - 1]
     if is_arabic(piece.form) and at - start > _ARABIC_SUPPOSITION:
         return True
@@ -218,7 +218,7 @@ def _preceding(pieces: Sequence[Piece], at: int, reach: int = 0) -> list[int]:
 
 
 def _signs(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setting]) -> None:
-    """ "+fever, -cough" and "fever (+) cough (-)". The first sign shows which side they are on."""
+    """As in "+fever, -cough" or "fever (+) cough (-)". The first sign shows which it is."""
     leading, sentence = False, -1
     plus = {layout.sentences[at] for at, piece in enumerate(pieces) if piece.form == "+"}
     for at, piece in enumerate(pieces):

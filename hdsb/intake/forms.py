@@ -1,9 +1,13 @@
 """From a word as it is written to the words of the vocabulary that it may be."""
 
+import gzip
 import re
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
+from importlib import resources
 from typing import NamedTuple
+
+import msgspec
 
 from .tokens import is_arabic, written_words
 
@@ -157,7 +161,6 @@ def _is_a_word(written: str) -> bool:
 
 @cache
 def dictionary(language: str) -> Collection[str]:
-    from spellchecker import SpellChecker
-
-    words: Collection[str] = SpellChecker(language=language).word_frequency.dictionary
-    return words
+    """pyspellchecker's word list. Its own loader also prepares what is not needed here."""
+    file = resources.files("spellchecker") / "resources" / f"{language}.json.gz"
+    return msgspec.json.decode(gzip.decompress(file.read_bytes()), type=dict[str, int])

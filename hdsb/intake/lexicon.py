@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from .forms import Form, Words, base
@@ -125,16 +126,8 @@ class Lexicon:
                 written = text[tokens[at].start : tokens[after - 1].end]
                 if match := _judged(written, after - at, after, senses, path):
                     options.append(match)
-            best.append(max(options, key=lambda match: match.worth + worth[match.after]))
-            if best[-1].after == at + 1 and {s.table for s in best[-1].senses} & {
-                "sides",
-                "functions",
-            }:
-                # "Legs" is a word for both sides, and also the plural of a part.
-                own = (
-                    s for o in options if o.after == at + 1 for s in o.senses if s.table == "parts"
-                )
-                best[-1] = best[-1]._replace(senses=tuple(dict.fromkeys((*best[-1].senses, *own))))
+            chosen = max(options, key=lambda match: match.worth + worth[match.after])
+            best.append(_with_parts(chosen, options))
             worth[at] = best[-1].worth + worth[best[-1].after]
         best.reverse()
         pieces, at = [], 0
@@ -179,7 +172,12 @@ class Lexicon:
 
 
 def _keys(wording: str) -> list[str]:
-    return [base(token.form) for token in tokenise(wording)]
+    return [key for word in wording.split() for key in _word_keys(word)]
+
+
+@lru_cache(maxsize=10_000)
+def _word_keys(word: str) -> list[str]:
+    return [base(token.form) for token in tokenise(word)]
 
 
 def _entries(vocabulary: Vocabulary) -> Iterator[tuple[str, Sense]]:
@@ -212,6 +210,15 @@ def _judged(
     if any(sense.table == "terms" for sense in kept):
         worth += _TERM_WITH_GAP if length > len(path) else _TERM
     return _Match(worth, after, kept, path)
+
+
+def _with_parts(chosen: _Match, options: Sequence[_Match]) -> _Match:
+    """The word "legs" means both sides, and is also the plural of a part."""
+    if not any(sense.table in ("sides", "functions") for sense in chosen.senses):
+        return chosen
+    alike = (sense for other in options if other.after == chosen.after for sense in other.senses)
+    parts = (sense for sense in alike if sense.table == "parts")
+    return chosen._replace(senses=tuple(dict.fromkeys((*chosen.senses, *parts))))
 
 
 def _fixed(tokens: Sequence[Token], given: Sequence[Span]) -> dict[int, _Match]:

@@ -117,8 +117,9 @@ def _mention(
         elif setting.past or setting.ended:
             over = setting.past == "previous" or setting.ended
             name = term.in_past if term.in_past and (over or term.only_past) else name
-            lasting = name != term.in_past and not term.only_past and over
-            context = context if lasting else replace(setting, past="", ended=False).context(denied)
+            # An ex-smoker stays one, but last year's pregnancy is over.
+            if not over or name in vocabulary.lasting:
+                context = replace(setting, past="", ended=False).context(denied)
         elif term.only_past:
             return
     elif term.seen_on:
@@ -215,7 +216,7 @@ class Hosts:
         return next((m for m in options if not kind or kind in lineage[m.term]), None)
 
     def named(self, host: Mention) -> str:
-        """ "The pain" is the last pain that had a place."""
+        """A bare "the pain" is the last pain that had a place."""
         vocabulary = self._parsed.vocabulary
         if not vocabulary.terms[host.term].vague:
             return host.term
@@ -233,7 +234,7 @@ class Hosts:
 
 
 def _without_vague(found: Sequence[Mention], vocabulary: Vocabulary) -> list[Mention]:
-    """ "The pain" adds nothing to "chest pain", and "no pain" does not take it back."""
+    """A bare "the pain" adds nothing to "chest pain", and "no pain" does not take it back."""
     implied = {
         broader
         for mention in found

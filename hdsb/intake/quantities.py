@@ -91,7 +91,7 @@ class Quantities:
         return Quantity(number, unit, at, end, up_to, clock[1] if clock else "")
 
     def _in_words(self, tokens: Sequence[Token], at: int) -> Quantity | None:
-        """ "Two days", and "يومين", which is both words in one."""
+        """As in "two days", and "يومين", which is both words in one."""
         word = base(tokens[at].form)
         number = self._numbers.get(word)
         if word in self._units:

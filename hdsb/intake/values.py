@@ -19,7 +19,6 @@ LEVELS = ("normal", "high", "low")
 _MOST_BETWEEN = 6
 _SIGNS = frozenset(":=-(~@≈")
 _THEN = frozenset(",->→()")
-_UNNAMED = (("Systolic blood pressure", "mmHg"), ("Heart rate", "bpm"))
 
 
 @dataclass(frozen=True)
@@ -253,23 +252,34 @@ class ValueReader:
         return []
 
     def _unnamed(self, place: int) -> list[Value]:
-        text, token, at = self._parsed.text, self._tokens[place], self._piece_at[place]
-        found = self._at(place)
-        if found is None or self._form(place - 1) in ("/", ":"):
+        found, last = self._at(place), self._form(place - 1)
+        # It may be the rest of a date or a time.
+        if found is None or last == "/" or (last == ":" and self._form(place - 2).isdigit()):
             return []
         values = self._age(place, found)
-        if not values and found.unit:
-            names = [name for name, unit in _UNNAMED if found.unit.casefold() == unit.casefold()]
-            if convert(1, found.unit, "Cel") is not None:
-                sign = "°" in text[token.start : found.end] or "." in found.number
-                near = any(p.has("measures") for p in self._parsed.pieces[max(0, at - 4) : at])
-                names = ["Temperature"] * (sign or near or found.unit == "C")
-            for name in names:
-                measured = self._measures[name]
-                if measured.paired == ("/" in found.number) and units_for(measured, found.number):
-                    values = self._values(name, at, token.start, found)
+        if not values and (name := self._name_by_shape(place, found)):
+            measured, start = self._measures[name], self._tokens[place].start
+            if measured.paired == ("/" in found.number) and units_for(measured, found.number):
+                treatment, _ = self._treatment(measured, found.after, None)
+                own = self._values(name, self._piece_at[place], start, found)
+                values = [replace(value, treatment=treatment) for value in own]
         self._used.update(range(place, found.after) if values else ())
         return values
+
+    def _name_by_shape(self, place: int, found: Quantity) -> str:
+        """What "162/94", "110 bpm", "38.5 C" and "88% on air" can only be."""
+        unit, (high, _, low) = found.unit.casefold(), found.number.partition("/")
+        if high.isdigit() and low.isdigit() and unit in ("", "mmhg"):
+            plausible = len(high + low) <= 6 and 20 <= int(low) < int(high) and int(high) >= 50
+            return "Systolic blood pressure" * (plausible and self._form(found.after) != "/")
+        if unit == "%":
+            word = self._form(found.after + (self._form(found.after) == "on"))
+            return "Oxygen saturation" * (self._treatments.get(word) == "none" or word == "room")
+        if unit and convert(1, unit, "Cel") is not None:
+            at, written = self._piece_at[place], self._parsed.text[self._start(place) : found.end]
+            near = any(p.has("measures") for p in self._parsed.pieces[max(0, at - 4) : at])
+            return "Temperature" * ("°" in written or "." in written or near or found.unit == "C")
+        return "Heart rate" * (unit == "bpm")
 
     def _age(self, place: int, found: Quantity) -> list[Value]:
         token, pieces, at = self._tokens[place], self._parsed.pieces, self._piece_at[place]
@@ -298,6 +308,8 @@ class ValueReader:
 
     def _symptom_of(self, value: Value) -> Iterator[Mention]:
         measured = self._measures[value.measure]
+        if measured.high and value.level == "high":
+            yield Mention(measured.high.means, value.context, value.span, -1)
         units = [value.unit] if value.unit else units_for(measured, value.number or "0")
         if measured.high and value.number and len(units) == 1 and value.number[0] != "<":
             usual = next(iter(measured.units))

@@ -144,6 +144,11 @@ class Vocabulary:
         return found
 
     @cached_property
+    def lasting(self) -> frozenset[str]:
+        """The terms that are themselves about the past."""
+        return frozenset(term.in_past for term in self.terms.values())
+
+    @cached_property
     def recipes(self) -> dict[tuple[str, ...], str]:
         """The term made by a feeling, with any part and side, or by a change and a function."""
         return {

@@ -13,7 +13,7 @@ def chest_pain():
 
 def paste(user, text):
     QApplication.clipboard().setText(text)
-    user.keys("Ctrl+V")
+    user.keys("Ctrl+V", "Return")
 
 
 def shown(user):
@@ -82,7 +82,7 @@ def test_a_red_flag_shows_while_typing_and_stays_with_its_case_after_cancelling(
     assert not pane.intake.warning.isVisible()
 
 
-def test_pasted_arabic_opens_at_once_right_to_left_with_its_marks_in_place(user, chest_pain):
+def test_pasted_arabic_is_laid_out_right_to_left_with_its_marks_in_place(user, chest_pain):
     user.start(chest_pain)
     paste(
         user, "BP 120/80 🙂 أعاني منذ الصباح من سعال شديد\r\n<b>No wheeze</b> heard on either side"

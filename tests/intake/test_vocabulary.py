@@ -12,6 +12,7 @@ from hdsb.intake.vocabulary import VARIETIES, check_names
 from hdsb.network import bundled_names
 from hdsb.ward.site import Site
 from tests.benchmarks import text as benchmark
+from tests.test_docs import blocks
 
 
 @pytest.fixture
@@ -116,3 +117,9 @@ def test_the_published_figures_hold(shared):
     assert whole["affirmed"] <= 0.02 * whole["denied"]
     negation = sum(map(benchmark.negation_tally, benchmark.negation_rows(folder)), Counter())
     assert benchmark.f1(negation) >= 0.95
+
+
+def test_the_manuals_examples_work(add_words):
+    exec(blocks("docs/text.md", "python")[0], {})
+    add_words(blocks("docs/vocabulary.md", "toml")[0])
+    assert hdsb.find_symptoms("nae kopliks spots")[0].present is False

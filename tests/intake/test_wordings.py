@@ -42,6 +42,7 @@ def test_symptoms_come_present_first_then_denied_then_suggested():
         ("راسي يعورني وفيني لوعة", "Headache, Nausea"),
         ("عندي السخانة و كرشي تضرني", "Fever, Abdominal pain"),
         ("ركبتي تؤلمني ودورتي متأخرة", "Knee pain, Late or missed periods"),
+        ("حرارتي مرتفعة وألم في جانب الصدر", "Fever, Pain in the side of the chest"),
         ("تورم في القدمين", "Swelling of both legs"),
     ],
 )
