@@ -72,7 +72,8 @@ class FindingsView(QWidget):
         self.entry.setEnabled(not state.closed)
         # The newest are on top, next to where they were typed.
         rows = [
-            _finding_row(finding, shown.at) for finding in reversed(list(state.findings.values()))
+            _finding_row(finding, shown.at, state.supported)
+            for finding in reversed(list(state.findings.values()))
         ]
         rows += [_note_row(*note, shown.at) for note in reversed(list(enumerate(state.notes)))]
         self.rows.fill(rows, "Type a finding and its value, or right-click a node of the network.")
@@ -149,8 +150,8 @@ class FindingsView(QWidget):
             self._commands.record(ev.Retracted(node))
 
 
-def _finding_row(finding: Finding, now: datetime) -> Row:
-    stale = finding.is_stale(now)
+def _finding_row(finding: Finding, now: datetime, advise: bool) -> Row:
+    stale = advise and finding.is_stale(now)
     if finding.state is None:
         mark, tone, kind = "?", Tone.GREY, "not counted"
     elif finding.abnormal:

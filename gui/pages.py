@@ -157,6 +157,11 @@ _HELP = {
         "Ctrl+1 to Ctrl+6 go to Network, Story, Timeline, Differential, Next and Orders.",
         "The menus show the rest.",
     ),
+    "Teaching": (
+        "Ctrl+T plays a scenario. The Teach menu writes one, hands it out and gathers a class.",
+        "In a scenario, F2 asks, examines or orders, and F8 waits for the next result.",
+        "F3 goes to your own differential, F4 calls for help, and Ctrl+Enter commits.",
+    ),
     "Orders": (
         "In a patient case HDSB only tracks an order. You send it, and you enter its result.",
         "In a simulation, results come from one hidden patient as the clock runs.",

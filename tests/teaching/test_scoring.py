@@ -182,7 +182,7 @@ def test_simulated_learners_rank_sensibly(name):
     )
     random = fmean(simulated(name, "random", seed).total for seed in range(3))
     assert policy.total >= max(everything.total, random, 80)
-    assert stop.total < policy.total - 10
+    assert stop.total < everything.total
     if name != "back-from-abroad":
         # That network has so few steps that the policy takes them all.
         assert policy.total > max(everything.total, random)
