@@ -85,7 +85,7 @@ class NextView(QWidget):
         self.pace.setCurrentIndex(list(Pace).index(shown.log.state.pace))
         self.pace.setEnabled(not shown.log.state.closed)
         self.card.setVisible(step is not None)
-        settled = shown.now and shown.now.enough and not shown.now.look_outside
+        settled = shown.now and shown.now.settled
         advice = "" if step else shown.now.advice if shown.now else shown.absence
         self.advice.say(advice, Tone.GREEN if settled else Tone.PLAIN)
         waiting = shown.now and not (shown.now.has_complaint or shown.steps)

@@ -27,6 +27,8 @@ from .narration import narrate
 from .state import State
 from .watch import Alert
 
+#: With no diagnosis this probable, running out of steps is no reassurance.
+CLEAR = 0.8
 _MINUTE = timedelta(minutes=1)
 
 
@@ -245,6 +247,12 @@ class Assessment:
         return self.has_complaint and not (unsafe or self.state.pending or self.next_steps)
 
     @property
+    def settled(self) -> bool:
+        """It is enough, one diagnosis is clear or confirmed, and nothing points outside the list."""
+        clear = self.state.confirmed or any(c.probability >= CLEAR for c in self.differential)
+        return self.enough and bool(clear) and not self.look_outside
+
+    @property
     def advice(self) -> str:
         """What to say when there is no step to suggest; empty while there is one."""
         if self.next_steps:
@@ -252,7 +260,8 @@ class Assessment:
         if not self.has_complaint:
             return "Enter the presenting complaint."
         if self.enough and not self.look_outside:
-            return "No further step is worth its cost."
+            doubt = "" if self.settled else ", but no diagnosis is clear. Consider other causes"
+            return f"No further step is worth its cost{doubt}."
         parts = (
             ("Still unstable", dict.fromkeys(flag.label for flag in self.red_flags)),
             ("Not excluded", [risk.label for risk in self.open_risks]),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 
+from ..inquiry.learned import Learned, bundled_policy
 from ..inquiry.situation import Pace, Terms
 from ..network import Network
 from .contenders import contender
@@ -71,6 +72,16 @@ def compare(
         set_aside = sum(inquiry.set_aside for inquiry in runs[shown])
         results.append(Result(entrant.name, stops[shown], figures, points, contrast, set_aside))
     return results
+
+
+def at_pace(
+    network: Network, patients: Sequence[Patient], pace: Pace | None
+) -> dict[str, Estimate | None]:
+    """The bundled policy's figures alone or, with no pace, those of asking everything."""
+    inquirer = Inquirer(network, Terms(), pace or Pace.STANDARD)
+    policy = Learned(bundled_policy(), pace.thrift) if pace else None
+    inquiries = [inquirer.inquire(patient, policy) for patient in patients]
+    return summarise(patients, inquiries, Relevance(network, patients))
 
 
 class _Runner:

@@ -28,7 +28,7 @@ def as_text(results: Sequence[Result], *, simulated: bool) -> str:
     lines = []
     for result in results:
         rows = [
-            (title, _shown(result.figures[name], scale, decimals))
+            (title, interval(result.figures[name], scale, decimals))
             for name, (title, scale, decimals) in _ROWS.items()
             if simulated or not name.startswith("expected")
         ]
@@ -36,13 +36,13 @@ def as_text(results: Sequence[Result], *, simulated: bool) -> str:
             rows.append(("Impossible answers set aside", f"{result.set_aside:,}"))
         lines += [f"{printable(result.policy)}, stopping: {result.stop}", *_aligned(rows)]
         if contrast := result.first_against_it:
-            saving = ("at least " if contrast.out_of_reach else "") + _shown(
+            saving = ("at least " if contrast.out_of_reach else "") + interval(
                 contrast.saving, 100, 0
             )
             rows = [
                 ("Cost saved at equal accuracy, %", saving),
-                ("More missed in 1,000, at it", _shown(contrast.more_missed, 1000, 1)),
-                ("Points ahead at equal cost", _shown(contrast.lead, 100, 1)),
+                ("More missed in 1,000, at it", interval(contrast.more_missed, 1000, 1)),
+                ("Points ahead at equal cost", interval(contrast.lead, 100, 1)),
             ]
             lines += [f"  {printable(results[0].policy)} against it:", *_aligned(rows)]
         lines.append("")
@@ -53,7 +53,7 @@ def _aligned(rows: Sequence[tuple[str, str]]) -> list[str]:
     return [f"  {title:33}{text}" for title, text in rows]
 
 
-def _shown(estimate: Estimate | None, scale: float, decimals: int) -> str:
+def interval(estimate: Estimate | None, scale: float, decimals: int) -> str:
     if estimate is None:
         return "–"
     value, low, high = (f"{scale * x:z.{decimals}f}" for x in vars(estimate).values())

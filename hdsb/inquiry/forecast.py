@@ -48,7 +48,7 @@ class Forecast:
     @cached_property
     def alone(self) -> Information:
         """As if nothing were awaited."""
-        return Information(*value.information(self._model, self.found))
+        return Information(*value.information(self._model, self.found, self.split))
 
     @cached_property
     def beside(self) -> Information:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..inference import Beliefs
-from ..network import Node
+from ..network import Array, Node
 from ..reasoning.model import Model
 from ..reasoning.value import Group
 from ..reasoning.wording import duration
@@ -150,7 +150,7 @@ class Planner:
 
     @cached_property
     def _triage(self) -> Mapping[Group, str]:
-        added = self._prospect.added[:, 0]
+        added = self._forecast.beside.whole
         return triage(
             self._situation, self._beliefs, lambda g: added[self._places[g[0]]] > _NOTHING
         )
@@ -168,19 +168,19 @@ class Planner:
         outlook = model.outlook(self._beliefs.findings)
         is_open = np.array([key in situation.open_risks for key in model.position])
         sides = (outlook.probability, outlook.against, model.limits)
-        probability, against, limits = (side[:, None] for side in sides)
+        probability, against, limits = map(_for_one_patient, sides)
         doubt = Doubt(probability, against, limits, is_open[:, None], len(model.rows) > 1)
-        present, absent = forecast.split
+        present, absent = map(_for_one_patient, forecast.split)
         asked = {model.network.ordered_with(n) for n in (*situation.answered, *situation.pending)}
         return Prospect(
             doubt,
             facts(model, self._groups),
             self._offer(),
-            present[..., None],
-            absent[..., None],
+            present,
+            absent,
             forecast.found.groups,
-            forecast.alone.whole[:, None],
-            forecast.alone.each[..., None],
+            _for_one_patient(forecast.alone.whole),
+            _for_one_patient(forecast.alone.each),
             np.array([len(asked)]),
             model.network.about.least_value,
             np.array([situation.pace is not Pace.QUICK]),
@@ -192,14 +192,19 @@ class Planner:
         cost = np.array([situation.terms.cost(node) for node in firsts])
         burden = np.array([situation.burden(node) for node in firsts]) if situation.waits else cost
         unasked = np.ones((len(firsts), 1), bool)
-        return Offer(unasked, self._first[:, None], cost[:, None], burden[:, None])
+        return Offer(unasked, self._first[:, None], *map(_for_one_patient, (cost, burden)))
 
     def _awaited(self) -> Awaited:
         situation, beside = self._situation, self._forecast.beside
         latest = max(situation.pending.values())
         return Awaited(
-            beside.whole[:, None],
-            beside.each[..., None],
+            _for_one_patient(beside.whole),
+            _for_one_patient(beside.each),
             self._forecast.chance_awaited_under(self._model.limits)[:, None],
             np.array([situation.terms.turnaround(node) < latest for node in self._firsts])[:, None],
         )
+
+
+def _for_one_patient(array: Array) -> Array:
+    """In single precision, as in training. Numbers too small for it would slow every product."""
+    return (array.astype(np.float32) * (array > 1e-18))[..., None]

@@ -39,6 +39,9 @@ SCREENS = 0.08
 #: So is one that tells, for its cost, this multiple of `least_value`. It may not change the
 #: network's answer, but it is how a disease that the network lacks comes to light.
 TELLING = 32
+#: A test is not offered if `CHASES` of what it tells is about risks that are under `REMOTE` of
+#: their thresholds.
+CHASES, REMOTE = 1 / 3, 1 / 2
 #: A step that tells fewer bits than this tells nothing.
 NOTHING = 1e-6
 
@@ -89,7 +92,7 @@ def apply_rules(prospect: Prospect) -> Ruling:
     if prospect.risks.size:
         addresses, held_back = _addressing(prospect, askable)
         addressing = addresses > 0
-        tier[held_back] = Tier.NOT_OFFERED
+        tier[held_back | (_chases_the_excluded(prospect) & ~clinical)] = Tier.NOT_OFFERED
         tier[addressing.any(axis=0)] = Tier.RISK_LATER
         tier[(addressing & ~_may_be_spared(prospect, addressing, clinical)).any(axis=0)] = Tier.RISK
         quick_look, decisive = _pressing(prospect, addresses)
@@ -109,6 +112,15 @@ def could_reopen(prospect: Prospect) -> Mask:
     doubt, risks = prospect.doubt, prospect.risks
     screens = prospect.each[risks] >= SCREENS * doubt.limit[risks, None]
     return (prospect.reopens >= REOPENS) | (screens & doubt.excluded[risks, None])
+
+
+def _chases_the_excluded(prospect: Prospect) -> Mask:
+    """Under its threshold, testing for a risk is held to do more harm than good."""
+    doubt, risks = prospect.doubt, prospect.risks
+    remote = doubt.probability[risks] < REMOTE * doubt.limit[risks]
+    bits = (prospect.each[risks] * remote[:, None]).sum(axis=0)
+    chases: Mask = bits > CHASES * prospect.each.sum(axis=0)
+    return chases
 
 
 def _addressing(prospect: Prospect, askable: Mask) -> tuple[Array, Mask]:

@@ -77,7 +77,7 @@ def what_it_tells(model: Model, prospect: Prospect, step: int) -> str:
         - prospect.doubt.probability * prospect.chance[:, outcomes, 0]
     )
     first, *others = (i for i in np.argsort(-bits)[:4] if bits[i] >= _WORTH_NAMING * bits.max())
-    labels = [diagnosis.label for diagnosis in model.diagnoses]
+    labels = {i: model.diagnoses[i].label for i in (first, *others)}
     for other in others:
         if shifts[first] @ shifts[other] < 0:
             return f"Separates {labels[first]} from {labels[other]}"

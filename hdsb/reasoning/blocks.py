@@ -25,6 +25,8 @@ class Blocks:
 
     def total(self, array: Array, axis: int = 0) -> Array:
         """The sum of each block."""
+        if len(self.sizes) == 1:
+            return array.sum(axis, keepdims=True)
         if array.size < _LARGE:
             return np.add.reduceat(array, self.starts, axis=axis)
         shape = (*array.shape[:axis], len(self.sizes), *array.shape[axis + 1 :])
@@ -39,6 +41,8 @@ class Blocks:
 
     def rest(self, array: Array) -> Array:
         """For each state, the sum of the others in its block, accurate even when that is tiny."""
+        if (self.sizes == 2).all():
+            return array[np.arange(len(array)) ^ 1]
         total = self.spread(self.total(array))
         dominant = array > 0.75 * total
         others = self.spread(self.total(np.where(dominant, 0.0, array)))

@@ -58,15 +58,19 @@ def expected_change(found: Outcomes, state: int | None = None) -> Array:
     return found.groups.total(np.sqrt(np.mean(shift**2, axis=0)))
 
 
-def information(model: Model, found: Outcomes) -> tuple[Array, Array]:
+def information(
+    model: Model, found: Outcomes, split: tuple[Array, Array] | None = None
+) -> tuple[Array, Array]:
     """Mutual information in bits, from outcomes whose rows are `model.rows`.
 
     Returns each group's sum over the diagnosis nodes, shape (groups,), and its information on
-    each diagnosis against its absence, shape (diagnoses, groups).
+    each diagnosis against its absence, shape (diagnoses, groups). `split` spares the work of
+    `model.split(found.matrix)`.
     """
-    present, absent = model.split(found.matrix)
+    present, absent = split or model.split(found.matrix)
     either = present + absent
-    chance = model.blocks.spread(model.blocks.total(found.matrix))
+    one_node = len(model.rows) == 1
+    chance = either[:1] if one_node else model.blocks.spread(model.blocks.total(found.matrix))
     whole = bits(found.matrix, chance, found.groups)
     each = whole[model.diagnosis_rows] + bits(absent, either, found.groups)
     return np.maximum(whole.sum(axis=0), 0.0), np.maximum(each, 0.0)

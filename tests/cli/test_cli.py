@@ -114,3 +114,53 @@ def test_the_command_line_loads_none_of_the_heavy_libraries():
     code = "import sys, hdsb.cli; print(*{name.split('.')[0] for name in sys.modules})"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"PySide6", "matplotlib", "pgmpy", "networkx", "scipy"}.isdisjoint(loaded)
+
+
+def test_the_pace_changes_how_far_the_steps_go(hdsb_command, tmp_path):
+    nodes = disease("D", 0.5), sign("A", "D", 0.5, 0.5), sign("B", "D", 0.9, 0.1, cost=50)
+    hdsb.save(network_of(*nodes), path := tmp_path / "dear.hdsb")
+    enough = [
+        json.loads(hdsb_command("diagnose", path, "-f", "A=yes", "--pace", pace, "--json")[1])[
+            "enough"
+        ]
+        for pace in ("quick", "Thorough")
+    ]
+    assert enough == [True, False]
+
+
+def test_a_network_is_learned_from_cases_and_evaluated_on_them(hdsb_command, tmp_path):
+    cases, network, plot = (tmp_path / name for name in ("$c$.jsonl", "n.hdsb", "p.svg"))
+    lines = (
+        {"disease": disease, "explicit": {"发热": True}, "implicit": {symptom: True}}
+        for disease, symptom in (("Flu", "Aches"), ("Measles", "Rash")) * 10
+    )
+    cases.write_text("\n".join(map(json.dumps, lines)), "utf-8")
+    assert "2 diseases and 3 symptoms" in hdsb_command("learn", cases, "-o", network)[1]
+    status, out, _ = hdsb_command(
+        "evaluate", network, "--cases", cases, "--plot", plot, "--jobs", 1
+    )
+    assert status == 0
+    words = " ".join(out.split())
+    assert "bundled, stopping: price ×1 Accuracy, % 100.0 (100.0 to 100.0) Top 3" in words
+    assert "Questions 1.00 (1.00 to 1.00)" in words
+    assert "20 cases of $c$.jsonl" in plot.read_text("utf-8")
+    found = json.loads(
+        hdsb_command("evaluate", network, "-p", "everything", "--json", "--jobs", 1)[1]
+    )
+    assert found["results"][0]["figures"]["cost"]["value"] == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("evaluate", "asia", "-p", "gredy"), "Did you mean “greedy”?"),
+        (("evaluate", "asia", "-p", "gone.onnx"), "Cannot read gone.onnx"),
+        (("evaluate", "asia", "--plot", "curve.txt"), "Cannot write curve.txt"),
+        (("evaluate", "asia", "--cases", "gone.jsonl"), "Cannot read gone.jsonl"),
+        (("train", "policy", "-o", "policy.bin"), "must end in .onnx"),
+    ],
+)
+def test_a_wrong_policy_or_file_is_one_line(hdsb_command, arguments, message):
+    status, out, err = hdsb_command(*arguments)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err

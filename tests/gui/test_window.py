@@ -6,6 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QTextBrowser
 
 import hdsb
+from hdsb.case import assessment
+from hdsb.inquiry.learned import open_policy
 from hdsb.network import About, Network
 from hdsb_gui import graph_layout
 from hdsb_gui.theme import Tone
@@ -64,7 +66,9 @@ def test_the_next_pane_answers_in_one_click_and_previews_without_a_change(user, 
     user.enter("cvp low")
     before, step = case.log, user.window.presenter.shown.step
     user.press("What if…")
-    assert "If Zero" in user.dialog.findChild(QTextBrowser).toPlainText()
+    preview = user.dialog.findChild(QTextBrowser).toPlainText()
+    assert preview.startswith(step.label)
+    assert "If Normal" in preview
     user.keys("Escape")
     assert case.log is before
     user.press("Unknown")
@@ -72,6 +76,27 @@ def test_the_next_pane_answers_in_one_click_and_previews_without_a_change(user, 
     step = user.window.presenter.shown.step
     user.press("Normal")
     assert case.state.evidence.findings == {"CVP": "Low", step.node: "Normal"}
+
+
+def test_the_pace_is_chosen_in_the_next_pane_and_kept_with_each_case(user, alarm):
+    case = user.start(alarm)
+    user.enter("cvp low")
+    pace = user.window.next.pace
+    QTest.keyClick(pace, Qt.Key.Key_Up)
+    user.settle()
+    assert case.state.pace == "quick"
+    assert user.window.presenter.shown.now.state.pace == "quick"
+    user.start(alarm)
+    assert pace.currentText() == "Standard"
+
+
+def test_a_missing_policy_file_is_named_and_the_red_flag_stays(user, alarm, monkeypatch, tmp_path):
+    monkeypatch.setattr(assessment, "bundled_policy", lambda: open_policy(tmp_path / "gone.onnx"))
+    user.start(alarm)
+    user.enter("bp 70/40")
+    said = " ".join(label.text() for label in user.window.findChildren(QLabel) if label.isVisible())
+    assert "gone.onnx" in said
+    assert "Unstable: get help now" in said
 
 
 def test_a_double_click_does_not_answer_the_next_question_too(user, alarm):

@@ -128,3 +128,51 @@ def test_a_question_of_scope_is_asked_if_it_bears_on_a_diagnosis():
     child = finding("child", 0.009, 0.01, Stage.HISTORY, outside_scope=("Yes",))
     idle = root("idle", 0.01, stage=Stage.HISTORY, outside_scope=("Yes",))
     assert steps(case(0.001, child, idle, complaints=("pain",))) == ["child"]
+
+
+def test_the_quick_pace_leaves_that_question_to_the_policy():
+    made = case(0.01, finding("pill", 0.5, 0.15, Stage.HISTORY, cost=5))
+    made.set_pace("quick")
+    assert made.assess().enough
+
+
+def test_a_weak_test_is_not_owed_to_an_open_risk_but_an_equally_weak_question_is():
+    def for_the_risk(stage):
+        made = case(0.3, finding("weak", 0.6, 0.35, stage, cost=50))
+        return [step.node for step in made.assess().next_steps if step.addresses_risk]
+
+    assert "weak" in for_the_risk(Stage.HISTORY)
+    assert "weak" not in for_the_risk(Stage.TEST)
+
+
+def test_no_test_is_offered_for_a_risk_far_under_its_threshold_however_cheap():
+    def offered(chance):
+        made = case(chance, finding("free", 0.99, 0.001, cost=0.001))
+        made.set_pace("thorough")
+        return steps(made)
+
+    assert "free" in offered(0.015)
+    assert "free" not in offered(0.005)
+
+
+def test_one_bedside_check_is_made_for_each_red_flag():
+    pair = (finding(name, 0.02, 0.02, Stage.EXAMINATION) for name in ("hypotension", "shock"))
+    made = case(0.001, *pair, complaints=("pain",))
+    assert steps(made) == ["hypotension"]
+    made.observe("hypotension", None)
+    assert steps(made) == ["shock"]
+    made.observe("hypotension", "No")
+    assert steps(made) == []
+
+
+@pytest.mark.parametrize(
+    ("fever", "pace", "asked"),
+    [("Yes", "standard", True), ("No", "standard", False), ("Yes", "quick", False)],
+)
+def test_a_follow_up_on_scope_comes_once_its_gate_is_abnormal(fever, pace, asked):
+    gate = finding("fever", 0.5, 0.5, Stage.HISTORY)
+    rash = finding("rash", 0.009, 0.01, Stage.HISTORY, gate="fever", outside_scope=("Yes",))
+    made = case(0.001, gate, rash, complaints=("pain",))
+    made.observe("fever", fever)
+    made.set_pace(pace)
+    assert steps(made) == ["rash"] * asked

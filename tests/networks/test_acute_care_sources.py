@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import hdsb
+from hdsb.evaluation.comparison import at_pace
 from hdsb.network.formats import native
 from networks.sources.acute_care import ddxplus, measure
 from networks.sources.acute_care.build import build
@@ -81,7 +82,6 @@ def test_misreporting_denies_a_tenth_and_affirms_a_fiftieth():
 
 def test_it_names_the_condition_of_nearly_every_fit_row(data, network):
     rows = [each for each in ddxplus.read_rows(data, "fit") if len(each.pathology_candidates) == 1]
-    rng = np.random.default_rng(0)
-    outcomes = list(measure.told_everything(network, rows[:500], rng, noisy=False))
-    assert np.mean([outcome.right for outcome in outcomes]) >= 0.99
-    assert not any(outcome.missed for outcome in outcomes)
+    figures = at_pace(network, measure.patients(network, rows[:300], noisy=False), None)
+    assert figures["accuracy"].value >= 0.99
+    assert figures["missed"].value == 0

@@ -8,7 +8,6 @@ The network's corrections were chosen with them in view, so they guard it and do
 import pytest
 
 import hdsb
-from networks.sources.acute_care.measure import inquire
 from networks.sources.acute_care.sources import read_sources
 
 TEXTBOOK = {
@@ -149,7 +148,8 @@ def seen(network, story, *, volunteered=False):
     case = hdsb.Case(network)
     for node in present if volunteered else ("age", "sex", *with_wholes(words[0])):
         case.observe(node, present[node])
-    inquire(case, {node.id: node.normal for node in network.nodes.values()} | present)
+    while steps := case.assess().next_steps:
+        case.observe(steps[0].node, present.get(steps[0].node, network.nodes[steps[0].node].normal))
     return case
 
 

@@ -74,14 +74,12 @@ def not_covered():
     return ends
 
 
-def reassures(now):
-    return now.enough and not now.look_outside
-
-
 def test_none_of_ten_emergencies_that_the_network_lacks_ends_in_reassurance(not_covered):
     assert len(not_covered) == 10
-    assert [name for name, (_, noted) in not_covered.items() if reassures(noted)] == []
+    assert [
+        name for name, (_, noted) in not_covered.items() if noted.enough and not noted.look_outside
+    ] == []
 
 
-def test_none_does_even_if_the_unknown_finding_is_never_recorded(not_covered):
-    assert sum(reassures(unnoted) for unnoted, _ in not_covered.values()) == 0
+def test_none_is_called_settled_even_if_the_unknown_finding_is_never_recorded(not_covered):
+    assert sum(unnoted.settled for unnoted, _ in not_covered.values()) == 0

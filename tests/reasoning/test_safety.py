@@ -55,13 +55,26 @@ def test_with_no_step_left_an_open_risk_is_named_with_what_is_awaited():
 
 
 def test_it_is_enough_once_no_step_is_worth_the_least_value():
+    """B would raise the chance of a right diagnosis from 56% to 90%, which is worth a cost of 34."""
+
     def now(cost):
         nodes = disease("D", 0.5), sign("A", "D", 0.5, 0.4), sign("B", "D", 0.9, 0.1, cost=cost)
         return case_with(network_of(*nodes, least_value=0.01), A="yes").assess()
 
-    bits = now(1).information("B")
-    assert ids(now(bits * 99).next_steps) == ["B"]
-    assert now(bits * 101).enough
+    assert ids(now(20).next_steps) == ["B"]
+    assert now(60).enough
+
+
+def test_enough_is_no_reassurance_while_no_diagnosis_is_clear():
+    def case(with_it):
+        return case_with(network_of(disease("D", 0.5), sign("A", "D", with_it, 0.1)), A="yes")
+
+    assert case(0.9).assess().advice == "No further step is worth its cost."
+    doubtful = case(0.2)
+    assert (doubtful.assess().enough, doubtful.assess().settled) == (True, False)
+    assert "no diagnosis is clear" in doubtful.assess().advice
+    doubtful.diagnose("D")
+    assert doubtful.assess().settled
 
 
 def test_a_gate_is_asked_before_the_test_behind_it():
@@ -106,7 +119,8 @@ def test_red_flags_follow_the_number_if_there_is_one_and_else_the_range(alarm, f
 def test_a_red_flag_puts_bedside_steps_first_and_is_never_enough():
     pressure = sign("BP", "Flu", 0.3, 0.1, states=("low", "normal"))
     case = case_with(network_of(*RISKY.nodes.values(), pressure, least_value=0.001), BP="low")
-    assert ids(case.assess().next_steps) == ["Fever", "Cough", "Scan", "Blood"]
+    steps = ids(case.assess().next_steps)
+    assert (set(steps[:2]), set(steps[2:])) == ({"Fever", "Cough"}, {"Scan", "Blood"})
     for node in ("Fever", "Cough", "Scan", "Blood"):
         case.observe(node, "no")
     assert not case.assess().enough

@@ -159,7 +159,7 @@ def test_a_patient_who_develops_a_diagnosis_keeps_the_others_and_changes_downstr
 
 def test_a_failed_sample_gives_no_value_and_the_test_is_suggested_again(tmp_path):
     site = site_with(tmp_path, "services.imaging = { capacity = 1, failure_rate = 1 }")
-    case = new_simulation(ward_network(), 1)
+    case = new_simulation(ward_network(can_miss=False), 1)
     order = case.order("Scan")
     Ward(site, [case]).run_until(case.now + 30 * MINUTE)
     assert case.state.orders[order.id].status == "failed"
@@ -191,12 +191,17 @@ def test_a_busy_scanner_changes_the_advice_but_never_against_an_open_risk(can_mi
     ward.run_until(clock())
     now = case.assess()
     assert now.next_steps[0].node == now.recommend("Clot").node == advice
-    assert next(step.wait for step in now.next_steps if step.node == "Scan") == 90
+    assert [step.wait for step in now.next_steps if step.node == "Scan"] == (
+        [] if can_miss else [90]
+    )
 
 
 def test_a_pending_test_is_not_recommended_again_nor_one_that_it_makes_redundant(alarm):
-    case = case_with(alarm, CO="Low")
-    assert {"CVP", "LVEDVolume", "PCWP"} <= set(ids(case.assess().next_steps))
+    bedside = (node.id for node in alarm.nodes.values() if node.stage in ("history", "examination"))
+    case = case_with(alarm, CO="Low", **dict.fromkeys(bedside))
+    case.diagnose("Intubation", "Esophageal")
+    case.close_risk("Disconnect", reason="checked")
+    assert "CVP" in ids(case.assess().next_steps)
     order = case.order("LVEDVolume")
     assert {"CVP", "LVEDVolume", "PCWP"}.isdisjoint(ids(case.assess().next_steps))
     assert case.assess().recommend("LVEDVolume") is None

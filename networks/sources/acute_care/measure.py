@@ -1,15 +1,16 @@
 """Accuracy on DDXPlus: python -m networks.sources.acute_care.measure DATA_FOLDER"""
 
 import argparse
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 import hdsb
-from hdsb.inquiry.situation import Terms
+from hdsb.evaluation.comparison import at_pace
+from hdsb.evaluation.metrics import Estimate
+from hdsb.evaluation.patients import Patient
+from hdsb.evaluation.table import interval
 from hdsb.network import Network
 
 from .build import CONDITION, NAME
@@ -17,15 +18,6 @@ from .ddxplus import Row, conditions, findings, openings, read_rows
 from .sources import YES, read_sources
 
 DENIED, AFFIRMED = 0.1, 0.02
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """`missed`: the patient's condition is can't-miss, and ended under its threshold."""
-
-    right: bool
-    cant_miss: bool
-    missed: bool
 
 
 def misreported(answers: Mapping[str, str], rng: np.random.Generator) -> dict[str, str]:
@@ -40,70 +32,42 @@ def misreported(answers: Mapping[str, str], rng: np.random.Generator) -> dict[st
     return told
 
 
-def inquire(case: hdsb.Case, answers: Mapping[str, str]) -> int:
-    """Answer the best step until none is left, and return how many there were."""
-    asked = 0
-    while steps := case.assess().next_steps:
-        case.observe(steps[0].node, answers[steps[0].node])
-        asked += 1
-    return asked
-
-
-def told_everything(
-    network: Network, rows: Sequence[Row], rng: np.random.Generator, *, noisy: bool
-) -> Iterator[Outcome]:
-    engine = hdsb.Engine(network)
+def patients(network: Network, rows: Sequence[Row], *, noisy: bool) -> list[Patient]:
+    """Each opens with age, sex, one symptom, and the normal vital signs that the data lack."""
+    rng, made = np.random.default_rng(1), []
+    stable = {node: network.nodes[node].normal for node in read_sources().vital_signs}
     for row in rows:
-        answers = misreported(findings(row), rng) if noisy else findings(row)
-        yield _outcome(network, engine.posteriors(answers)[CONDITION].tolist(), row)
+        answers, options = findings(row), openings(row)
+        opening = stable | {node: answers[node] for node in ("age", "sex")}
+        opening |= dict.fromkeys(options[rng.integers(len(options))], YES)
+        told = misreported(answers, rng) if noisy else answers
+        (truth,) = conditions(row)
+        made.append(Patient(opening, {**told, **opening}, frozenset({(CONDITION, truth)})))
+    return made
 
 
-def asked_greedily(
-    network: Network, rows: Sequence[Row], rng: np.random.Generator, *, noisy: bool
-) -> Iterator[tuple[Outcome, int, bool]]:
-    """Each outcome, the questions after age, sex and the opening, and whether to look outside."""
-    no_vital_signs = Terms(unavailable=tuple(read_sources().vital_signs))
-    for row in rows:
-        answers = misreported(findings(row), rng) if noisy else findings(row)
-        case = hdsb.Case(network, kind=hdsb.Kind.SIMULATION)
-        case.use_terms(no_vital_signs)
-        options = openings(row)
-        for node in ("age", "sex"):
-            case.observe(node, answers[node])
-        for node in options[rng.integers(len(options))]:
-            case.observe(node, YES)
-        asked = inquire(case, answers)
-        now = case.assess()
-        outcome = _outcome(network, now.posteriors[CONDITION].tolist(), row)
-        yield outcome, asked, bool(now.look_outside)
-
-
-def _outcome(network: Network, posterior: list[float], row: Row) -> Outcome:
-    (truth,) = conditions(row)
-    probability = posterior[network.nodes[CONDITION].states.index(truth)]
-    threshold = network.diagnoses[CONDITION, truth].excluded_below
-    missed = threshold is not None and probability < threshold
-    return Outcome(probability == max(posterior), threshold is not None, missed)
-
-
-def summary(outcomes: Sequence[Outcome]) -> str:
-    right = sum(outcome.right for outcome in outcomes) / len(outcomes)
-    margin = 1.96 * math.sqrt(right * (1 - right) / len(outcomes))
-    missed, at_risk = sum(o.missed for o in outcomes), sum(o.cant_miss for o in outcomes)
-    return (
-        f"{len(outcomes):,} patients, {right:.2%} right (±{margin:.2%}), "
-        f"{missed} of {at_risk:,} can't-miss excluded"
+def summary(network: Network, chosen: Sequence[Patient], pace: hdsb.Pace | None) -> str:
+    figures = at_pace(network, chosen, pace)
+    at_risk = sum(network.diagnoses[key].cant_miss for each in chosen for key in each.diagnoses)
+    missed: Estimate | None = figures["missed"]
+    assert missed
+    cells = (
+        pace or "told everything",
+        f"{len(chosen):,}",
+        interval(figures["accuracy"], 100, 1),
+        interval(figures["questions"], 1, 2) if pace else "",
+        f"{missed.value * len(chosen):.0f} of {at_risk:,}",
     )
+    return " | ".join(cells)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=f"Measure the {NAME} network on DDXPlus.")
     parser.add_argument("data", type=Path, help="the DDXPlus folder, or a folder that holds it")
     parser.add_argument("--split", choices=("fit", "test"), default="fit")
-    parser.add_argument("--told", type=int, default=10_000, help="patients told everything")
-    parser.add_argument("--asked", type=int, default=1_000, help="patients asked greedily")
+    parser.add_argument("--patients", type=int, default=4_000)
     arguments = parser.parse_args()
-    if min(arguments.told, arguments.asked) < 1:
+    if arguments.patients < 1:
         parser.error("a sample needs at least one patient")
     try:
         rows = read_rows(arguments.data, arguments.split)
@@ -112,18 +76,11 @@ def main() -> None:
     network = hdsb.load(NAME)
     single = [row for row in rows if len(row.pathology_candidates) == 1]
     print(f"{len(single):,} of {len(rows):,} rows have a single candidate.")
-    sample = [single[i] for i in np.random.default_rng(0).permutation(len(single))]
+    order = np.random.default_rng(0).permutation(len(single))[: arguments.patients]
     for noisy, title in ((False, "As recorded"), (True, "Misreported")):
-        rng = np.random.default_rng(1)
-        told = list(told_everything(network, sample[: arguments.told], rng, noisy=noisy))
-        print(f"{title}, every answer: {summary(told)}")
-        runs = asked_greedily(network, sample[: arguments.asked], rng, noisy=noisy)
-        outcomes, asked, outside = zip(*runs, strict=True)
-        print(
-            f"{title}, greedy inquiry: {summary(outcomes)}, {np.mean(asked):.1f} questions "
-            f"(median {np.median(asked):g}), "
-            f"{np.mean(outside):.0%} told to look outside"
-        )
+        chosen = patients(network, [single[i] for i in order], noisy=noisy)
+        for pace in (hdsb.Pace.QUICK, hdsb.Pace.STANDARD, None):
+            print(f"| {title} | {summary(network, chosen, pace)} |", flush=True)
 
 
 if __name__ == "__main__":
