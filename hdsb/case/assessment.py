@@ -248,7 +248,7 @@ class Assessment:
 
     @property
     def settled(self) -> bool:
-        """It is enough, one diagnosis is clear or confirmed, and nothing points outside the list."""
+        """It is enough, a diagnosis is clear or confirmed, and nothing points outside the list."""
         clear = self.state.confirmed or any(c.probability >= CLEAR for c in self.differential)
         return self.enough and bool(clear) and not self.look_outside
 

@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -95,8 +95,8 @@ def from_consultations(
             diseases[name] = None
         return keys[0] if len(keys) == 1 else ("", name)
 
-    @cache
-    def reading(name: str, answer: Answer, kind: type) -> tuple[str, str | None] | None:
+    @lru_cache(maxsize=None, typed=True)
+    def reading(name: str, answer: Answer) -> tuple[str, str | None] | None:
         node = network.nodes.find(name)
         if node is None:
             findings[name] = None
@@ -104,8 +104,7 @@ def from_consultations(
         return node.id, None if answer is None else node.read(answer)[0]
 
     def read(answers: Mapping[str, Answer]) -> dict[str, str | None]:
-        # True equals 1 as a key of the cache, but not as an answer.
-        return dict(filter(None, (reading(*pair, type(pair[1])) for pair in answers.items())))
+        return dict(filter(None, (reading(*pair) for pair in answers.items())))
 
     patients = []
     for case in consultations:

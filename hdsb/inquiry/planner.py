@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ..inference import Beliefs
-from ..network import Array, Node
+from ..network import Node
+from ..reasoning.blocks import Numbers
 from ..reasoning.model import Model
 from ..reasoning.value import Group
 from ..reasoning.wording import duration
@@ -205,6 +206,6 @@ class Planner:
         )
 
 
-def _for_one_patient(array: Array) -> Array:
+def _for_one_patient(array: Numbers) -> Numbers:
     """In single precision, as in training. Numbers too small for it would slow every product."""
     return (array.astype(np.float32) * (array > 1e-18))[..., None]

@@ -10,8 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..network import Array
-from ..reasoning.blocks import Blocks
+from ..reasoning.blocks import Blocks, Numbers
 from .facts import Facts
 
 Mask = NDArray[np.bool_]
@@ -25,18 +24,18 @@ BLOCKED = -1
 class Doubt:
     """Where each diagnosis stands. The arrays are (diagnoses, patients)."""
 
-    probability: Array
-    against: Array
+    probability: Numbers
+    against: Numbers
     #: The threshold of a can't-miss diagnosis, and zero for any other.
-    limit: Array
+    limit: Numbers
     open: Mask
     #: Whether a patient can have several of them at once.
     coexist: bool
 
     @cached_property
-    def entropy(self) -> Array:
+    def entropy(self) -> Numbers:
         sides = np.maximum([self.probability, self.against], 1e-30)
-        entropy: Array = np.maximum(-(sides * np.log2(sides)).sum(axis=0), 1e-9)
+        entropy: Numbers = np.maximum(-(sides * np.log2(sides)).sum(axis=0), 1e-9)
         return entropy
 
     @cached_property
@@ -44,7 +43,7 @@ class Doubt:
         return self.probability < self.limit
 
     @cached_property
-    def urgency(self) -> Array:
+    def urgency(self) -> Numbers:
         """An open risk's odds over the odds of its threshold, and zero for other diagnoses."""
         limit = np.maximum(self.against * self.limit, 1e-30)
         return np.where(self.open, self.probability * (1 - self.limit) / limit, 0)
@@ -57,9 +56,9 @@ class Offer:
     unasked: Mask
     #: The step itself, the gate to answer before it, or `BLOCKED`.
     first: Indices
-    cost: Array
+    cost: Numbers
     #: The cost with the present wait priced in; infinite while the service is out.
-    burden: Array
+    burden: Numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,10 +66,10 @@ class Awaited:
     """What the results that are still awaited change."""
 
     #: What each step would add to them, in the shapes of `Prospect.whole` and `Prospect.each`.
-    whole: Array
-    each: Array
+    whole: Numbers
+    each: Numbers
     #: The chance that they exclude each risk, as (diagnoses, patients).
-    excludes: Array
+    excludes: Numbers
     #: Whether a step would be back before the last of them, as (steps, patients).
     quicker: Mask
 
@@ -81,14 +80,14 @@ class Prospect:
     facts: Facts
     offer: Offer
     #: P(diagnosis, outcome) and P(its absence, outcome), as (diagnoses, outcomes, patients).
-    present: Array
-    absent: Array
+    present: Numbers
+    absent: Numbers
     #: Which outcomes belong to which step.
     outcomes: Blocks
     #: Bits for the whole differential, as (steps, patients), as if nothing were awaited.
-    whole: Array
+    whole: Numbers
     #: Bits on each diagnosis against its absence, as (diagnoses, steps, patients).
-    each: Array
+    each: Numbers
     #: How many questions and orders have been answered or are awaited, as (patients,).
     taken: Indices
     #: The network's `least_value`.
@@ -98,28 +97,29 @@ class Prospect:
     awaited: Awaited | None = None
 
     @property
-    def added(self) -> Array:
+    def added(self) -> Numbers:
         """`whole`, beside the awaited results."""
         return self.awaited.whole if self.awaited else self.whole
 
     @cached_property
-    def chance(self) -> Array:
+    def chance(self) -> Numbers:
         """P(outcome), in the shape of `present`."""
-        return self.present + self.absent
+        chance: Numbers = self.present + self.absent
+        return chance
 
     @property
-    def abnormal(self) -> Array:
+    def abnormal(self) -> Numbers:
         """The chance of an abnormal answer, as (steps, patients)."""
-        normal: Array = self.chance[0, self.outcomes.starts + self.facts.normal[:, 0]]
+        normal: Numbers = self.chance[0, self.outcomes.starts + self.facts.normal[:, 0]]
         return np.maximum(1 - normal, 0)
 
     @cached_property
-    def shares(self) -> Array:
+    def shares(self) -> Numbers:
         """The share of each diagnosis's entropy that a step removes, in the shape of `each`."""
         return np.minimum(self.each / self.doubt.entropy[:, None], 1)
 
     @cached_property
-    def efficiency(self) -> Array:
+    def efficiency(self) -> Numbers:
         """Eq. 2 before the division by cost, for each diagnosis against its absence."""
         shift = self.present - self.doubt.probability[:, None] * self.chance
         return self.total(np.abs(shift, out=shift))
@@ -130,21 +130,21 @@ class Prospect:
         return np.flatnonzero(self.doubt.limit.any(axis=1))
 
     @cached_property
-    def excludes(self) -> Array:
+    def excludes(self) -> Numbers:
         """The chance that a step leaves a risk under its threshold: (risks, steps, patients)."""
         return self.total(self.chance[self.risks] * self._under)
 
     @cached_property
-    def catches(self) -> Array:
+    def catches(self) -> Numbers:
         """The chance that a risk is there, and at or over its threshold after a step."""
         return self.total(self.present[self.risks] * ~self._under)
 
     @cached_property
-    def reopens(self) -> Array:
+    def reopens(self) -> Numbers:
         """The chance that a step reopens an excluded risk: (risks, steps, patients)."""
-        return (1 - self.excludes) * self.doubt.excluded[self.risks, None]
+        return np.where(self.doubt.excluded[self.risks, None], 1 - self.excludes, 0)
 
-    def total(self, by_outcome: Array) -> Array:
+    def total(self, by_outcome: Numbers) -> Numbers:
         """From (rows, outcomes, patients) to (rows, steps, patients)."""
         return self.outcomes.total(by_outcome, axis=1)
 

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..network import Array
+from ..reasoning.blocks import Numbers
 from .prospect import BLOCKED, Indices, Mask, Prospect
 
 #: A step addresses an open risk if it removes this share of the uncertainty about it.
@@ -71,7 +71,7 @@ class Ruling:
     #: Optional steps that are still taken when the policy would stop.
     owed: Mask
     #: The share of each risk that a step addresses, as (risks, steps, patients); mostly zero.
-    addresses: Array
+    addresses: Numbers
 
     @property
     def first_tier(self) -> Indices:
@@ -123,7 +123,7 @@ def _chases_the_excluded(prospect: Prospect) -> Mask:
     return chases
 
 
-def _addressing(prospect: Prospect, askable: Mask) -> tuple[Array, Mask]:
+def _addressing(prospect: Prospect, askable: Mask) -> tuple[Numbers, Mask]:
     """`Ruling.addresses`, and the harmful steps that must wait for something harmless."""
     doubt, facts, offer = prospect.doubt, prospect.facts, prospect.offer
     risks, awaited = prospect.risks, prospect.awaited
@@ -146,7 +146,7 @@ def _addressing(prospect: Prospect, askable: Mask) -> tuple[Array, Mask]:
     if awaited:
         worth_waiting = (awaited.excludes >= WORTH_WAITING) & (doubt.urgency < PRESSING)
         waits |= worth_waiting[risks, None] & facts.harmful
-    return shares * (addresses & ~waits), (addresses & waits).any(axis=0)
+    return shares * (addresses & ~waits), np.asarray((addresses & waits).any(axis=0))
 
 
 def _may_be_spared(prospect: Prospect, addresses: Mask, by: Mask) -> Mask:
@@ -162,7 +162,7 @@ def _may_be_spared(prospect: Prospect, addresses: Mask, by: Mask) -> Mask:
     return spared
 
 
-def _pressing(prospect: Prospect, addresses: Array) -> tuple[Mask, Mask]:
+def _pressing(prospect: Prospect, addresses: Numbers) -> tuple[Mask, Mask]:
     """The quick looks and the decisive step of the most pressing risk that has one."""
     urgency = prospect.doubt.urgency[prospect.risks] * (addresses.max(axis=1) >= DECISIVE)
     shares = np.take_along_axis(addresses, urgency.argmax(axis=0)[None, None], axis=0)[0]

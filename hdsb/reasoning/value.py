@@ -11,7 +11,7 @@ import numpy as np
 
 from ..inference import Beliefs
 from ..network import Array
-from .blocks import Blocks, against_rest
+from .blocks import Blocks, Numbers, against_rest
 from .model import Model
 
 Group = tuple[str, ...]
@@ -24,7 +24,7 @@ MOST_BRANCHES = 32
 class Outcomes:
     """P(row state, outcome | findings): the rows' states by each group's outcomes, end to end."""
 
-    matrix: Array
+    matrix: Numbers
     groups: Blocks
 
 

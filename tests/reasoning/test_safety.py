@@ -55,7 +55,7 @@ def test_with_no_step_left_an_open_risk_is_named_with_what_is_awaited():
 
 
 def test_it_is_enough_once_no_step_is_worth_the_least_value():
-    """B would raise the chance of a right diagnosis from 56% to 90%, which is worth a cost of 34."""
+    """B would raise the chance of a right diagnosis from 56% to 90%: worth a cost of 34."""
 
     def now(cost):
         nodes = disease("D", 0.5), sign("A", "D", 0.5, 0.4), sign("B", "D", 0.9, 0.1, cost=cost)

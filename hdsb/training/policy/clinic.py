@@ -1,5 +1,6 @@
 """Patients of many networks, inquired into side by side, and the reward for each step."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -9,7 +10,8 @@ import numpy as np
 from ...inquiry.features import features
 from ...inquiry.prospect import Indices, Mask
 from ...inquiry.rules import Tier, apply_rules
-from ...network import Array, load
+from ...network import load
+from ...reasoning.blocks import Numbers
 from .random_networks import random_network
 from .simulator import Patients, Simulator
 from .stand_in import stand_in
@@ -31,12 +33,12 @@ DETAILS = 128
 class Turn:
     """Patients before a step. The first axis is the patients'."""
 
-    steps: Array
-    case: Array
+    steps: Numbers
+    case: Numbers
     listed: Mask
     #: For the critic alone: the network's place in the clinic, and `DETAILS` numbers.
     room: Indices
-    details: Array
+    details: Numbers
     #: The places of the shortlist to choose from: on going on, and on stopping.
     if_going: Mask
     if_stopping: Mask
@@ -54,8 +56,8 @@ class Result:
     """What came of a step, and what else might have. See `Fork`."""
 
     #: Averaged over both.
-    reward: Array
-    chance: Array
+    reward: Numbers
+    chance: Numbers
     happened: Turn
     otherwise: Turn
 
@@ -64,12 +66,12 @@ class Result:
 class Visits:
     """All that changes in a room. The last axis is the patients'."""
 
-    weights: Array
+    weights: Numbers
     unasked: Mask
     #: The price of cost, `Prospect.cautious`, and the furthest stage so far.
-    value: Array
+    value: Numbers
     cautious: Mask
-    stage: Array
+    stage: Numbers
 
     @property
     def patients(self) -> Patients:
@@ -117,10 +119,9 @@ class Room:
             told = simulator.told(before.patients, outcomes)
             # The old conclusion is judged again on the new findings. That leaves its expectation
             # as it was, and takes out the luck of an answer that changes no conclusion.
-            right, missed = np.subtract(
-                *(simulator.verdict(of, told) for of in (told, before.patients))
-            )
-            gains.append(right - MISS * missed)
+            right, missed = simulator.verdict(told, judged_by=told)
+            was_right, was_missed = simulator.verdict(before.patients, judged_by=told)
+            gains.append(right - was_right - MISS * (missed - was_missed))
             lasting = before.value.copy(), before.cautious.copy(), np.maximum(stage, before.stage)
             ends.append(Visits(told.weights, told.unasked, *lasting))
             for name, array in vars(newcomers).items():
@@ -131,7 +132,7 @@ class Room:
 
     def _admit(self, count: int) -> Visits:
         patients = self._simulator.admit(count)
-        thrift = np.exp(self._rng.uniform(*np.log(THRIFT), count))
+        thrift = np.exp(self._rng.uniform(math.log(THRIFT[0]), math.log(THRIFT[1]), count))
         return Visits(
             patients.weights,
             patients.unasked,

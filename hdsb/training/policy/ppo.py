@@ -10,11 +10,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from ...inquiry.features import STEP_FEATURES
 from .agent import Actor, Critic, log_chances
 from .clinic import STOP, Clinic, Turn
+from .teacher import teacher
 
+#: Steps of each patient between updates.
 TURNS = 4
+#: λ of generalised advantage estimation.
 SMOOTHING = 0.3
 CLIP = 0.2
 EPOCHS = 3
@@ -26,7 +28,7 @@ LEVELLING = 0.7
 
 @dataclass(frozen=True, eq=False)
 class Experience:
-    """The fields of `Turn`, then what was done and what came of it, one row a step."""
+    """What was seen (see `Turn`), what was done and what came of it, one row a step."""
 
     steps: Tensor
     case: Tensor
@@ -44,21 +46,6 @@ class Experience:
 
     def rows(self, chosen: Tensor) -> "Experience":
         return Experience(*(getattr(self, field.name)[chosen] for field in fields(self)))
-
-
-def teacher(steps: Tensor, case: Tensor, listed: Tensor) -> tuple[Tensor, Tensor]:
-    """The rule that the actor first imitates: doubt removed for its price, earlier stages first."""
-
-    def column(name: str) -> Tensor:
-        return steps[..., STEP_FEATURES.index(name)]
-
-    def gain(name: str) -> Tensor:
-        return torch.exp(3 * column(name)) - 0.03
-
-    worth = gain("information") / 8 + gain("squared error removed") / 2
-    worth = torch.log(worth + 2 * gain("excluded risks caught") + 0.01)
-    scores = 4 * worth - column("examination") - 2 * column("test")
-    return scores, 4 * torch.where(listed, worth, -5).amax(dim=1)
 
 
 @torch.no_grad()
@@ -91,7 +78,8 @@ def gather(
     *kept, reward, value, spread = (torch.cat(column) for column in zip(*rows, strict=True))
     advantage = torch.cat(advantages[:0:-1])
     levelled = advantage / spread**LEVELLING
-    return Experience(*kept, levelled / levelled.std(), advantage + value, reward)
+    kept += levelled / levelled.std(), advantage + value, reward
+    return Experience(*kept)
 
 
 def improve(
@@ -104,7 +92,9 @@ def improve(
     taught: bool,
 ) -> None:
     for _ in range(EPOCHS):
-        for chosen in torch.randperm(len(experience.place), generator=generator).split(BATCH):
+        for chosen in torch.split(
+            torch.randperm(len(experience.place), generator=generator), BATCH
+        ):
             batch = experience.rows(chosen)
             value, spread = critic(batch.steps, batch.case, batch.listed, batch.room, batch.details)
             # A Gaussian's likelihood, weighted back towards the plain squared error.
@@ -112,7 +102,7 @@ def improve(
             loss = (surprise * (spread.detach() / 0.01) ** (2 - 2 * LEVELLING)).mean()
             loss = loss + (_imitation if taught else _clipped)(actor, batch)
             optimiser.zero_grad()
-            loss.backward()  # type: ignore[no-untyped-call]
+            loss.backward()
             for part in (actor, critic):
                 torch.nn.utils.clip_grad_norm_(part.parameters(), 1.0)
             optimiser.step()

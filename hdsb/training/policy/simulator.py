@@ -7,9 +7,8 @@ import numpy as np
 
 from ...inquiry.facts import facts
 from ...inquiry.prospect import Doubt, Indices, Mask, Offer, Prospect
-from ...network import Array
 from ...reasoning import value
-from ...reasoning.blocks import Blocks
+from ...reasoning.blocks import Blocks, Numbers
 from .stand_in import StandIn
 
 #: A difference of two single-precision numbers means nothing under this share of them.
@@ -23,7 +22,7 @@ class Patients:
     """A patient is what is believed of them: each answer is drawn when it is asked for."""
 
     #: P(world | findings), as (worlds, patients).
-    weights: Array
+    weights: Numbers
     #: As (steps, patients).
     unasked: Mask
 
@@ -38,7 +37,7 @@ class Fork:
 
     happens: Indices
     otherwise: Indices
-    chance: Array
+    chance: Numbers
 
 
 class Simulator:
@@ -54,7 +53,7 @@ class Simulator:
         sizes = model.blocks.sizes
         states = zip(stand_in.truth, sizes, strict=True)
         has = np.vstack([truth == np.arange(size)[:, None] for truth, size in states])
-        self._has = has.astype(np.float32)
+        self._has: Numbers = has.astype(np.float32)
         self._worlds = [np.flatnonzero(row) for row in has[model.diagnosis_rows]]
         self._tables = [np.ascontiguousarray(self._table[:, worlds]) for worlds in self._worlds]
         self._binary = model.blocks.spread(sizes)[model.diagnosis_rows] == 2
@@ -127,7 +126,7 @@ class Simulator:
         unasked[self._step_of[outcomes], np.arange(len(outcomes))] = False
         return Patients(_normalised(patients.weights * self._outcomes[outcomes].T), unasked)
 
-    def verdict(self, of: Patients, judged_by: Patients) -> tuple[Array, Array]:
+    def verdict(self, of: Patients, judged_by: Patients) -> tuple[Numbers, Numbers]:
         """The chance that a conclusion is right, and that it excludes a risk that is there.
 
         The conclusion is the likeliest state of every diagnosis node.
@@ -143,13 +142,13 @@ class Simulator:
     def _asked_outcomes(self) -> Blocks:
         return Blocks.of(self._steps.sizes[: len(self.cost)])
 
-    def _draw(self, weights: Array) -> Indices:
+    def _draw(self, weights: Numbers) -> Indices:
         """A row for each column, in proportion to its weight."""
         running = weights.cumsum(axis=0, dtype=float)
         drawn: Indices = (running <= running[-1] * self._rng.random(weights.shape[1])).sum(axis=0)
         return drawn
 
 
-def _normalised(weights: Array) -> Array:
+def _normalised(weights: Numbers) -> Numbers:
     weights = weights / weights.sum(axis=0)
-    return np.maximum(weights, np.float32(_LEAST_WEIGHT) * (weights > 0), order="C")
+    return np.ascontiguousarray(np.maximum(weights, np.float32(_LEAST_WEIGHT) * (weights > 0)))

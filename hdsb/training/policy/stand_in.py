@@ -1,8 +1,8 @@
 """A network in a form that can be updated for hundreds of patients at once.
 
-A world is one state of every diagnosis, mechanism and finding that has children. The other findings
-are independent given the world, so beliefs are a weight for each world. Rare worlds
-are sampled, and risk factors are taken as independent given the world: these are the approximations.
+A world is one state of every diagnosis, and of every node that ties findings together. Beliefs are
+then a weight for each world. There are two approximations: rare worlds are only sampled, and risk
+factors are taken as independent given the world.
 """
 
 from dataclasses import dataclass
@@ -14,8 +14,8 @@ from ...evaluation.patients import openings
 from ...inquiry.prospect import Indices
 from ...inquiry.situation import Situation, Terms
 from ...inquiry.triage import triage
-from ...network import Array, Network, Node, Role
-from ...reasoning.blocks import Blocks
+from ...network import Network, Node, Role
+from ...reasoning.blocks import Blocks, Numbers
 from ...reasoning.model import Model
 from ...reasoning.value import Group, Outcomes, independent_outcomes
 
@@ -32,7 +32,7 @@ class StandIn:
     #: The steps that a policy chooses among. Triage is over before it starts.
     groups: list[Group]
     #: P(world), as (worlds,).
-    prior: Array
+    prior: Numbers
     #: P(state | world) for each of the steps' results, with a row for each world.
     results: Outcomes
     #: The same for the joint outcomes of each step, and then for each result of triage.
@@ -40,7 +40,7 @@ class StandIn:
     #: The state of each diagnosis node in each world, as (diagnosis nodes, worlds).
     truth: Indices
     #: The chance that a patient presents with each of `outcomes`.
-    opening: Array
+    opening: Numbers
 
     @property
     def network(self) -> Network:
@@ -60,7 +60,7 @@ def stand_in(network: Network, rng: np.random.Generator, sample: int) -> StandIn
     width = sum(len(node.states) for node in network.nodes.values() if node.observable)
     kept, weights = _thinned(counts, min(MOST_WORLDS, MOST_CELLS // width), rng)
 
-    def likelihoods(node: Node) -> Array:
+    def likelihoods(node: Node) -> Numbers:
         usual, shrink = model.prior.posteriors[node.id][:, None], 0
         if node.id in defining or network.children[node.id]:
             rows = np.eye(len(node.states))[patients[node.id]]
@@ -69,7 +69,7 @@ def stand_in(network: Network, rng: np.random.Generator, sample: int) -> StandIn
             rows = node.table[tuple(patients[parent] for parent in node.parents)]
         columns = np.broadcast_to(rows, (sample, len(node.states))).T
         totals = np.array([np.bincount(world, column) for column in columns])
-        table: Array = ((totals + shrink * usual) / (counts + shrink))[:, kept]
+        table: Numbers = ((totals + shrink * usual) / (counts + shrink))[:, kept]
         return table
 
     situation = Situation(network, Terms())
@@ -106,7 +106,7 @@ def _defines_a_world(network: Network, node: Node) -> bool:
     return bool(node.named_diagnoses) or (ties > 1 and node.role is not Role.RISK_FACTOR)
 
 
-def _thinned(counts: Indices, most: int, rng: np.random.Generator) -> tuple[Indices, Array]:
+def _thinned(counts: Indices, most: int, rng: np.random.Generator) -> tuple[Indices, Numbers]:
     """The commonest worlds, and a sample that stands for the rest, which hold the hard cases."""
     order = np.argsort(-counts, kind="stable")
     if len(order) <= most:
