@@ -113,7 +113,13 @@ class Banners(QWidget):
             return
         flags = dict.fromkeys(flag.label for flag in state.evidence.flags)
         if flags and state.supported:
-            yield notice(Tone.RED, f"⚠ {wording.UNSTABLE}. {', '.join(flags)}.")
+            # A flag with no node has no finding to revise, so it is ended here.
+            outside = [flag.label for flag in state.evidence.flags if not flag.node]
+            endings = (
+                (f"{label} has ended", ev.Noted(f"{label} has ended.", ends=(label,)))
+                for label in outside[:_MOST_BUTTONS]
+            )
+            yield notice(Tone.RED, f"⚠ {wording.UNSTABLE}. {', '.join(flags)}.", *endings)
         if state.outside_scope and state.supported:
             yield notice(Tone.RED, f"⚠ {wording.OUTSIDE_SCOPE}: {'; '.join(state.outside_scope)}.")
         if isinstance(shown.error, ImpossibleFindingsError):

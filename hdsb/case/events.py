@@ -76,6 +76,9 @@ class Noted(_Event, frozen=True):
 
     text: str
     finding: bool = False
+    #: The labels of the red flags that it raises, and of those raised by a note that it ends.
+    raises: tuple[str, ...] = ()
+    ends: tuple[str, ...] = ()
 
 
 class Diagnosed(_Event, frozen=True):

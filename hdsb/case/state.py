@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, reduce
 
 from ..errors import ImpossibleFindingsError
 from ..inquiry.situation import Pace, Terms
@@ -134,7 +134,7 @@ class State:
         match entry.event:
             case ev.Observed(readings, order, notes):
                 noted = (ev.Entry(entry.number, entry.at, entry.by, note) for note in notes)
-                state = replace(self, notes=(*self.notes, *noted)) if notes else self
+                state = reduce(State.after, noted, self)
                 return state._with_readings(entry, readings, order)
             case ev.SimulatedResult(order, readings) if self._is_pending(order):
                 return self._with_readings(entry, readings, order)
@@ -144,8 +144,8 @@ class State:
             case ev.SetAside(node, aside) if node in self.findings:
                 changed = replace(self.findings[node], set_aside=aside)
                 return self._with_findings(entry, {**self.findings, node: changed}, [node])
-            case ev.Noted():
-                return replace(self, notes=(*self.notes, entry))
+            case ev.Noted() as note:
+                return self._with_note(entry, note)
             case ev.Diagnosed(node, state):
                 # The states of one node exclude each other.
                 others = {key: made for key, made in self.confirmed.items() if key[0] != node}
@@ -204,6 +204,14 @@ class State:
             dropped = {o.id: replace(o, status=Status.CANCELLED) for o in self.pending}
             return replace(self, closed=True, orders={**self.orders, **dropped})
         return self
+
+    def _with_note(self, entry: ev.Entry, note: ev.Noted) -> "State":
+        evidence = self.evidence
+        kept = (flag for flag in evidence.flags if flag.node or flag.label not in note.ends)
+        flags = tuple(dict.fromkeys((*kept, *(RedFlag(label, "") for label in note.raises))))
+        if flags != evidence.flags:
+            evidence = Evidence(evidence.findings, flags, entry, evidence)
+        return replace(self, notes=(*self.notes, entry), evidence=evidence)
 
     def _is_pending(self, order: int) -> bool:
         return order in self.orders and self.orders[order].pending

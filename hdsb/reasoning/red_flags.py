@@ -75,6 +75,7 @@ class Rule(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
 @dataclass(frozen=True)
 class RedFlag:
     label: str
+    #: Blank if it comes from a finding that the network does not know.
     node: str
     #: How far the worst number lies past the limit, in the node's unit; zero with no number.
     excess: float = 0.0
