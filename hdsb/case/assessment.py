@@ -265,6 +265,7 @@ class Assessment:
         parts = (
             ("Still unstable", dict.fromkeys(flag.label for flag in self.red_flags)),
             ("Not excluded", [risk.label for risk in self.open_risks]),
+            ("Not offered here, but needed before other steps", self._missing_gates()),
             ("Awaiting", [order.label for order in self.state.pending]),
             (OUTSIDE_SCOPE, self.state.outside_scope),
             (LOOK_OUTSIDE, self.look_outside),
@@ -308,6 +309,12 @@ class Assessment:
             pace=state.pace,
         )
         return Planner(self._model, self._beliefs, situation)
+
+    def _missing_gates(self) -> list[str]:
+        nodes, state = self.network.nodes, self.state
+        gates = {node.gate for node in nodes.values() if node.id not in state.findings}
+        lacking = (node for node in state.terms.unavailable if node not in state.findings)
+        return [nodes[node].label for node in lacking if node in gates]
 
     def _supposing(self, node: Node, state: str) -> "Assessment":
         event = ev.Observed((ev.Reading(node.id, state, self.at),))

@@ -88,7 +88,7 @@ def check_fit(state: State, event: ev.Event) -> None:
             raise CaseError("Orders are still pending. Enter their results or cancel them first.")
         case ev.Ordered(ordered):
             node_ordered = nodes[ordered[0]]
-            if not state.can_order(node_ordered):
+            if not any(state.can_order(nodes[name]) for name in ordered):
                 raise CaseError(f"{node_ordered.label} is not a test that can be ordered here.")
             for order in state.pending:
                 if order.nodes == ordered:

@@ -12,13 +12,14 @@ from ..errors import BadValueError, FileError
 from ..evaluation.patients import Patient, Unlisted, from_consultations, simulate
 from ..files import write_bytes
 from ..inquiry.situation import Pace
-from ..learning.consultations import read_consultations
+from ..learning.consultations import MAX_CASES, read_consultations
 from ..network import Network, load
 from ..reasoning.wording import listing, printable
 from .progress import progress
 
-MOST_PATIENTS = 100_000
 _SIMULATED = 200
+#: Associations between symptoms are counted among so many simulated patients.
+_POPULATION = 2000
 
 
 def evaluate(
@@ -39,7 +40,7 @@ def evaluate(
     patients: Annotated[
         int | None,
         typer.Option(
-            min=1, max=MOST_PATIENTS, help=f"How many: by default {_SIMULATED}, or all the cases."
+            min=1, max=MAX_CASES, help=f"How many: by default {_SIMULATED}, or all the cases."
         ),
     ] = None,
     unlisted: Annotated[
@@ -59,7 +60,7 @@ def evaluate(
     from ..evaluation.plot import FORMATS, picture
 
     kind = plot.suffix.lower()[1:] if plot else ""
-    if plot and not (kind in FORMATS and plot.parent.is_dir()):
+    if plot and not (kind in FORMATS and plot.parent.is_dir() and not plot.is_dir()):
         raise FileError(
             f"Cannot write {plot}: its folder must exist, and its name end in .png, .svg or .pdf."
         )
@@ -67,12 +68,15 @@ def evaluate(
     if not (loaded.diagnoses and loaded.orders):
         raise BadValueError(f"{loaded.title} needs a diagnosis and a finding to be evaluated.")
     if cases:
-        chosen = _from_file(loaded, cases, unlisted, patients, seed)
+        population = _from_file(loaded, cases, unlisted)
+        chosen = random.Random(seed).sample(population, min(patients or MAX_CASES, len(population)))
     else:
+        population = simulate(loaded, _POPULATION)
         chosen = simulate(loaded, patients or _SIMULATED, seed)
+    jobs = jobs or min(os.cpu_count() or 1, 8)
     trial = comparison.Trial(loaded, tuple(policy or contenders.NAMES), pace, simulated=not cases)
     with progress("Patients", len(chosen)) as advance:
-        results = comparison.compare(trial, chosen, jobs or min(os.cpu_count() or 1, 8), advance)
+        results = comparison.compare(trial, chosen, jobs, advance, population)
     who = f"cases of {cases.name}" if cases else "simulated patients"
     title = printable(f"{loaded.title}: {len(chosen):,} {who}, {pace} pace")
     if as_json:
@@ -85,13 +89,8 @@ def evaluate(
         write_bytes(plot, picture(results, title, kind))
 
 
-def _from_file(
-    network: Network, path: Path, unlisted: Unlisted, count: int | None, seed: int
-) -> list[Patient]:
-    consultations = read_consultations(path)
-    if len(consultations) > (count := count or MOST_PATIENTS):
-        consultations = random.Random(seed).sample(consultations, count)
-    found = from_consultations(network, consultations, unlisted)
+def _from_file(network: Network, path: Path, unlisted: Unlisted) -> list[Patient]:
+    found = from_consultations(network, read_consultations(path), unlisted)
     for names, effect in (
         (found.unknown_findings, "findings, which are left out"),
         (found.unknown_diseases, "diseases, whose cases count as wrong"),

@@ -55,7 +55,8 @@ class Checklist:
 
 
 def _while_worth(gain: Array, prospect: Prospect, ruling: Ruling, least: float) -> Rating:
-    optional = ruling.tier == Tier.OPTIONAL
-    worth = gain / np.where(optional, prospect.offer.burden, prospect.offer.cost)
-    later = ruling.tier == Tier.LATER_STAGE
-    return Rating(worth, (worth * (optional | later)).max(axis=0) >= least)
+    """A step behind a gate is valued together with that gate."""
+    offer, optional = prospect.offer, np.isin(ruling.tier, (Tier.OPTIONAL, Tier.LATER_STAGE))
+    price = np.where(optional, offer.burden, offer.cost)
+    worth = (gain + offer.of_first(gain)) / (price + offer.of_first(price))
+    return Rating(worth, (worth * optional).max(axis=0) >= least)

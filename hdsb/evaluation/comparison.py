@@ -46,8 +46,10 @@ def compare(
     patients: Sequence[Patient],
     jobs: int = 1,
     advance: Callable[[], object] = lambda: None,
+    population: Sequence[Patient] = (),
 ) -> list[Result]:
     """`advance` is called after each patient. The results do not depend on `jobs`.
+    Associations between symptoms are counted in `population`, or else among the patients.
 
     A later policy is reported at the first stopping point that is as accurate as the first
     policy, or else at its last. Asking everything is reported whole.
@@ -56,7 +58,7 @@ def compare(
     for inquiries in _run(runner, patients, jobs):
         by_patient.append(inquiries)
         advance()
-    relevance = Relevance(trial.network, patients)
+    relevance = Relevance(trial.network, population or patients)
     results: list[Result] = []
     for entrant, own in zip(runner.contenders, zip(*by_patient, strict=True), strict=True):
         stops, runs = list(entrant.stops), list(zip(*own, strict=True))

@@ -76,9 +76,9 @@ class Inquirer:
         """Takes the policy's first step until there is none. With no policy, asks everything."""
         network, answers = self._model.network, patient.answers
         told = self._tell(frozenset(), patient.opening, patient.opening)
-        everything = iter(() if policy else self._situation(told).groups())
-        asked: list[Group] = []
-        while group := self._step(told, policy) if policy else next(everything, None):
+        asked = [] if policy else self._situation(told).groups()
+        told = self._tell(told, (node for group in asked for node in group), answers)
+        while policy and (group := self._step(told, policy)):
             asked.append(group)
             told = self._tell(told, group, answers)
         end, whole = self._conclusion(told), self._whole(patient)

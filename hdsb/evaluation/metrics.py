@@ -71,4 +71,12 @@ def summarise(
     with np.errstate(invalid="ignore"):
         figures = dict(zip(parts[0], (above / below).T, strict=True))
     figures["calibration error"] = np.abs(gap).sum(axis=1)
-    return {name: Estimate.of(draws) for name, draws in figures.items()}
+    estimates = {name: Estimate.of(draws) for name, draws in figures.items()}
+    # Where all the patients agree, so does every resample. The exact binomial limit does not.
+    limit = 0.025 ** (1 / len(inquiries))
+    widened = {0.0: Estimate(0, 0, 1 - limit), 1.0: Estimate(1, limit, 1)}
+    for name in ("accuracy", "top 3", "missed"):
+        estimates[name] = widened.get(figures[name][0], estimates[name])
+    spread = np.sqrt((confidence * (1 - confidence)) @ bins).sum()
+    by_chance = float(np.sqrt(2 / np.pi) * spread / len(inquiries))
+    return estimates | {"calibration floor": Estimate(by_chance, by_chance, by_chance)}

@@ -82,18 +82,21 @@ def from_consultations(
     assumed: dict[str, str | None] = dict(normal) if unlisted is Unlisted.NO else {}
     findings: dict[str, None] = {}
     diseases: dict[str, None] = {}
-    by_state = Names(state for _, state in network.diagnoses)
+    states = [(n.id, s) for n in network.nodes.values() if n.named_diagnoses for s in n.states]
+    by_state = Names(state for _, state in states)
 
     @cache
-    def diagnosis(name: str) -> Key:
+    def diagnosis(name: str) -> Key | None:
+        """None for a normal state, which is no disease."""
         try:
             return network.diagnosis(name).key
         except UnknownNameError:
             state = by_state.find(name)
-        keys = [key for key in network.diagnoses if key[1] == state]
+        keys = [key for key in states if key[1] == state]
         if len(keys) != 1:
             diseases[name] = None
-        return keys[0] if len(keys) == 1 else ("", name)
+            return "", name
+        return keys[0] if keys[0] in network.diagnoses else None
 
     @lru_cache(maxsize=None, typed=True)
     def reading(name: str, answer: Answer) -> tuple[str, str | None] | None:
@@ -111,7 +114,11 @@ def from_consultations(
         try:
             answers = ChainMap[str, str | None](read(case.answers), assumed)
             patients.append(
-                Patient(read(case.explicit), answers, frozenset(map(diagnosis, case.diseases)))
+                Patient(
+                    read(case.explicit),
+                    answers,
+                    frozenset(filter(None, map(diagnosis, case.diseases))),
+                )
             )
         except HdsbError as error:
             raise FileError(f"{case.place}: {error}") from None

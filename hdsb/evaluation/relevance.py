@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from itertools import permutations
 
 from ..network import Network
 from ..reasoning.value import Group
@@ -14,16 +13,18 @@ class Relevance:
 
     def __init__(self, network: Network, patients: Sequence[Patient]) -> None:
         self._nodes = network.nodes
-        self._together: Counter[tuple[str, ...]] = Counter()
+        #: For each symptom, a bit for each patient who has it.
+        self._holders: Counter[str] = Counter()
         self._partners: Counter[str] = Counter()
-        for patient in patients:
+        for i, patient in enumerate(patients):
             symptoms = self._abnormal(patient.answers)
-            self._together.update(permutations(symptoms, 2))
+            self._holders.update(dict.fromkeys(symptoms, 1 << i))
             self._partners.update(dict.fromkeys(symptoms, len(symptoms) - 1))
 
     def association(self, asked: str, others: Collection[str]) -> float:
         """The mean, over `others`, of the share of `asked`'s co-occurrences that are with it."""
-        together = sum(self._together[asked, other] for other in others)
+        holders = self._holders
+        together = sum((holders[asked] & holders[other]).bit_count() for other in others)
         return together / (self._partners[asked] * len(others)) if together else 0.0
 
     def of(self, patient: Patient, asked: Sequence[Group]) -> dict[str, tuple[float, float]]:

@@ -16,6 +16,7 @@ _ROWS = {
     "missed": ("Can't-miss missed in 1,000", 1000, 1),
     "expected missed": ("Expected missed in 1,000", 1000, 1),
     "calibration error": ("Calibration error, points", 100, 1),
+    "calibration floor": ("  expected by chance alone", 100, 1),
     "match rate": ("Match rate, %", 100, 1),
     "match rate 2": ("Match rate 2, %", 100, 1),
     "IReS-1": ("IReS-1", 1, 3),
@@ -57,4 +58,4 @@ def interval(estimate: Estimate | None, scale: float, decimals: int) -> str:
     if estimate is None:
         return "–"
     value, low, high = (f"{scale * x:z.{decimals}f}" for x in vars(estimate).values())
-    return f"{value} ({low} to {high})"
+    return value if estimate.low == estimate.high else f"{value} ({low} to {high})"

@@ -1,7 +1,8 @@
 """One case's next steps: the safety rules first, and a policy's order within them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,8 @@ from .step import Step, risk_labels, what_it_tells
 from .triage import triage
 
 MOST_STEPS = 5
+#: So many open risks each keep a place among them.
+RISKS_IN_SIGHT = 3
 #: Beside the policy's choice, an optional step is listed if it tells this share of the most that
 #: one does for its burden, and the network's `least_value`.
 RUNNER_UP = 1 / 4
@@ -28,6 +31,13 @@ RUNNER_UP = 1 / 4
 FOREGONE = 1e-4
 #: Rounding leaves about this much value on a test that has none.
 _NOTHING = 1e-12
+
+
+class _Entry(NamedTuple):
+    tier: int
+    group: Group
+    #: Its place among the new steps. A repeat has none.
+    place: int | None
 
 
 class Planner:
@@ -42,17 +52,24 @@ class Planner:
 
     def next_steps(self, policy: Policy) -> tuple[Step, ...]:
         """At most `MOST_STEPS`, best first."""
-        situation = self._situation
-        ranked = [(self._ruling.tier[i, 0], self._step(i)) for i in self._choices(policy)]
-        for group in sorted(situation.repeats(), key=self._age, reverse=True):
-            why = f"Due a repeat: last taken {duration(self._age(group))} ago"
-            ranked.append((Tier.REPEAT, Step.of(situation, group, why, repeat=True)))
-        ranked.sort(key=lambda entry: (self._deferred(self._nodes[entry[1].node]), entry[0]))
-        return tuple(step for _, step in ranked[:MOST_STEPS])
+        repeats = sorted(self._situation.repeats(), key=self._age, reverse=True)
+        entries = [
+            *(_Entry(self._ruling.tier[i, 0], self._taken(i), i) for i in self._choices(policy)),
+            *(_Entry(Tier.REPEAT, group, None) for group in repeats),
+        ]
+        entries.sort(key=lambda entry: (self._deferred(entry.group), entry.tier))
+        # Cheap questions must not crowd out of sight the step that would settle a risk.
+        groups = [entry.group for entry in entries]
+        shown = list(dict.fromkeys([*groups[:1], *self._settling(entries), *groups]))[:MOST_STEPS]
+        return tuple(
+            self._repeat(entry.group) if entry.place is None else self._step(entry.place)
+            for entry in entries
+            if entry.group in shown
+        )
 
     def first_step(self, policy: Policy) -> Group | None:
         """The results that the best new step would bring, without the work of wording it."""
-        return next((self._groups[self._first[i]] for i in self._choices(policy)), None)
+        return min(map(self._taken, self._choices(policy)), key=self._deferred, default=None)
 
     def recommend(self, hypothesis: Node, state: str | None) -> Step | None:
         """The step with the highest efficiency index (Eq. 2) for one hypothesis."""
@@ -73,7 +90,7 @@ class Planner:
         return self._through_gate(int(worth.argmax()), f"The most efficient test for {label}", risk)
 
     def _choices(self, policy: Policy) -> list[int]:
-        """The new steps to list, best first. While the patient is unstable, bedside ones lead."""
+        """The new steps worth listing, best first, and only one for each gate."""
         if not (self._groups and self._model.rows):
             return []
         prospect, ruling = self._prospect, self._ruling
@@ -92,18 +109,28 @@ class Planner:
         chosen: dict[int, int] = {}
         for i in order[listed[order]].tolist():
             chosen.setdefault(self._first[i], i)
-        steps = list(chosen.values())
-        if self._situation.unstable:
-            steps.sort(key=lambda i: self._deferred(self._firsts[self._first[i]]))
-        # Cheap questions must not crowd out of sight the step that would settle most.
-        settles = ((ruling.addresses[..., 0] > 0) * prospect.each[prospect.risks, :, 0]).sum(axis=0)
-        last = max(steps[MOST_STEPS - 1 :], key=settles.__getitem__, default=None)
-        if last is not None and settles[last] == settles[steps].max():
-            steps[MOST_STEPS - 1] = last
-        return steps[:MOST_STEPS]
+        return list(chosen.values())
 
-    def _deferred(self, node: Node) -> bool:
-        return self._situation.unstable and node.service not in AT_THE_BEDSIDE
+    def _settling(self, entries: Sequence[_Entry]) -> list[Group]:
+        """For each of the most urgent open risks, the step that tells most about it."""
+        if all(entry.place is None for entry in entries):
+            return []
+        prospect, addresses = self._prospect, self._ruling.addresses[..., 0]
+        order = np.argsort(-prospect.doubt.urgency[prospect.risks, 0], kind="stable")
+        best = [int(shares.argmax()) for shares in addresses[order] if shares.any()]
+        return [self._taken(i) for i in best[:RISKS_IN_SIGHT]]
+
+    def _taken(self, i: int) -> Group:
+        """The step's results, or those of the gate that must be answered first."""
+        return self._groups[int(self._first[i])]
+
+    def _deferred(self, group: Group) -> bool:
+        """While the patient is unstable, bedside steps lead."""
+        return self._situation.unstable and self._nodes[group[0]].service not in AT_THE_BEDSIDE
+
+    def _repeat(self, group: Group) -> Step:
+        why = f"Due a repeat: last taken {duration(self._age(group))} ago"
+        return Step.of(self._situation, group, why, repeat=True)
 
     def _age(self, group: Group) -> float:
         return max(self._situation.stale[node] for node in group)
@@ -127,8 +154,8 @@ class Planner:
         step = Step.of(self._situation, self._groups[i], why, addresses_risk=risk)
         if self._first[i] == i:
             return step
-        gate = self._groups[self._first[i]]
-        return Step.of(self._situation, gate, f"Needed before {step.label}", addresses_risk=risk)
+        why = f"Needed before {step.label}"
+        return Step.of(self._situation, self._taken(i), why, addresses_risk=risk)
 
     @cached_property
     def _places(self) -> dict[str, int]:

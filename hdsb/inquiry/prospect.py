@@ -60,6 +60,10 @@ class Offer:
     #: The cost with the present wait priced in; infinite while the service is out.
     burden: Numbers
 
+    def of_first(self, values: Numbers) -> Numbers:
+        """For each step, the value that belongs to `first`."""
+        return np.take_along_axis(values, self.first, axis=0)
+
 
 @dataclass(frozen=True, eq=False)
 class Awaited:
@@ -110,8 +114,8 @@ class Prospect:
     @property
     def abnormal(self) -> Numbers:
         """The chance of an abnormal answer, as (steps, patients)."""
-        normal: Numbers = self.chance[0, self.outcomes.starts + self.facts.normal[:, 0]]
-        return np.maximum(1 - normal, 0)
+        abnormal: Numbers = 1 - self.chance[0, self.outcomes.starts + self.facts.normal[:, 0]]
+        return abnormal.clip(min=0)
 
     @cached_property
     def shares(self) -> Numbers:

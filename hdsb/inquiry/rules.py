@@ -39,6 +39,8 @@ SCREENS = 0.08
 #: So is one that tells, for its cost, this multiple of `least_value`. It may not change the
 #: network's answer, but it is how a disease that the network lacks comes to light.
 TELLING = 32
+#: A step of an earlier stage goes first if it tells this share of what a later one would.
+MATCHES = 3 / 4
 #: A test is not offered if `CHASES` of what it tells is about risks that are under `REMOTE` of
 #: their thresholds.
 CHASES, REMOTE = 1 / 3, 1 / 2
@@ -59,7 +61,7 @@ class Tier(IntEnum):
     RISK_LATER = 4
     REPEAT = 5
     OPTIONAL = 6
-    #: An optional step that waits while one of an earlier stage is telling or owed.
+    #: An optional step that waits while one of an earlier stage is telling, owed or as good.
     LATER_STAGE = 7
     NOT_OFFERED = 8
 
@@ -86,7 +88,8 @@ def apply_rules(prospect: Prospect) -> Ruling:
     askable = offer.unasked & (offer.first != BLOCKED)
     worth_harm = added / offer.cost >= prospect.least_value
     optional = askable & (added > NOTHING) & (added >= REDUNDANT * prospect.whole)
-    optional &= np.isfinite(offer.burden) & (worth_harm | ~facts.harmful)
+    acceptable = np.isfinite(offer.burden) & (worth_harm | ~facts.harmful)
+    optional &= acceptable & offer.of_first(acceptable)
     tier = np.where(optional, Tier.OPTIONAL, Tier.NOT_OFFERED)
     clinical, addresses = facts.stage < TEST, prospect.excludes
     if prospect.risks.size:
@@ -103,7 +106,8 @@ def apply_rules(prospect: Prospect) -> Ruling:
     screens = optional & clinical & could_reopen(prospect).any(axis=0)
     owed = (telling | screens) & prospect.cautious
     stage = np.where(telling | owed, facts.stage, TEST).min(axis=0)
-    tier[optional & (facts.stage > stage)] = Tier.LATER_STAGE
+    waits = (facts.stage > stage) | _matched_earlier(prospect, optional)
+    tier[optional & waits] = Tier.LATER_STAGE
     return Ruling(tier, owed & (tier == Tier.OPTIONAL), addresses)
 
 
@@ -112,6 +116,19 @@ def could_reopen(prospect: Prospect) -> Mask:
     doubt, risks = prospect.doubt, prospect.risks
     screens = prospect.each[risks] >= SCREENS * doubt.limit[risks, None]
     return (prospect.reopens >= REOPENS) | (screens & doubt.excluded[risks, None])
+
+
+def _matched_earlier(prospect: Prospect, optional: Mask) -> Mask:
+    """Where the most telling step of an earlier stage would tell much the same, for no more."""
+    stage, each, burden = prospect.facts.stage, prospect.each, prospect.offer.burden
+    matched = np.zeros_like(optional)
+    for earlier in range(int(stage.min()), int(stage.max())):
+        among = optional & (stage == earlier)
+        best = (prospect.added * among).argmax(axis=0)[None]
+        shared = np.minimum(each, np.take_along_axis(each, best[None], axis=1)).sum(axis=0)
+        no_dearer = np.take_along_axis(burden, best, axis=0) <= burden
+        matched |= among.any(0) & (stage > earlier) & no_dearer & (shared >= MATCHES * each.sum(0))
+    return matched
 
 
 def _chases_the_excluded(prospect: Prospect) -> Mask:

@@ -1,5 +1,6 @@
 """Inquiry case files: one consultation a line, in JSON."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from ..files import MEGABYTE, read_text
 from ..network.names import fold, quote
 
 MAX_BYTES = 200 * MEGABYTE
-MAX_CASES = 1_000_000
+MAX_CASES = 200_000
 
 #: True or false, a state's name or a number, or None for "not sure".
 Answer = bool | str | float | None
@@ -46,8 +47,18 @@ def read_consultations(path: Path) -> list[Consultation]:
     return found
 
 
+def _refuse_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A JSON parser would silently keep the last of two values."""
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) != value:
+            raise ValueError(f"{quote(key)} is given twice, with different values")
+    return found
+
+
 def _consultations(path: Path, lines: Sequence[str]) -> Iterator[Consultation]:
-    decoder, spellings, seen = msgspec.json.Decoder(_Line), dict[str, str](), dict[str, str]()
+    spellings: dict[str, str] = {}
+    seen: dict[str, str] = {}
 
     def name(text: str, place: str) -> str:
         if text not in seen:
@@ -68,8 +79,9 @@ def _consultations(path: Path, lines: Sequence[str]) -> Iterator[Consultation]:
             continue
         place = f"{path}, line {number}"
         try:
-            line = decoder.decode(text)
-        except (msgspec.DecodeError, RecursionError) as error:
+            line = msgspec.json.decode(text, type=_Line)
+            json.loads(text, object_pairs_hook=_refuse_repeats)
+        except (ValueError, msgspec.DecodeError, RecursionError) as error:
             raise FileError(
                 f"{place}: {error}. Each line must be one JSON object with disease, explicit and "
                 "implicit."

@@ -141,8 +141,8 @@ def test_a_network_is_learned_from_cases_and_evaluated_on_them(hdsb_command, tmp
     )
     assert status == 0
     words = " ".join(out.split())
-    assert "bundled, stopping: price ×1 Accuracy, % 100.0 (100.0 to 100.0) Top 3" in words
-    assert "Questions 1.00 (1.00 to 1.00)" in words
+    assert "bundled, stopping: price ×1 Accuracy, % 100.0 (83.2 to 100.0) Top 3" in words
+    assert "Questions 1.00 Cost" in words
     assert "20 cases of $c$.jsonl" in plot.read_text("utf-8")
     found = json.loads(
         hdsb_command("evaluate", network, "-p", "everything", "--json", "--jobs", 1)[1]

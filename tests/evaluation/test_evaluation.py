@@ -15,6 +15,7 @@ from hdsb.evaluation.relevance import Relevance
 from hdsb.inquiry.learned import Learned, bundled_policy
 from hdsb.inquiry.situation import Terms
 from hdsb.learning.consultations import Consultation
+from hdsb.learning.naive_bayes import naive_bayes
 from hdsb.network import Stage
 from tests.clinic import case_with, disease, network_of, sign, ward_network
 
@@ -157,3 +158,22 @@ def test_a_case_file_is_matched_to_the_networks_names():
         from_consultations(ward_network(), [case("flu", Scan="big")])
     with pytest.raises(hdsb.HdsbError, match="none of these cases' diseases"):
         from_consultations(ward_network(), cases[1:])
+
+
+def test_a_case_whose_disease_is_the_normal_state_has_no_diagnosis():
+    cases = [
+        Consultation("", (name,), {name: True}, {name: True}) for name in ("Ill", "Normal") * 5
+    ]
+    network = naive_bayes(cases, "", "")
+    found = from_consultations(network, cases)
+    assert not found.unknown_diseases
+    assert all(inquire(network, each, None).right for each in found.patients)
+
+
+def test_greedy_counts_the_cost_of_a_gate():
+    nodes = disease("D", 0.5), sign("A", "D", 0.5, 0.5), sign("B", "D", 0.9, 0.1, gate="Gate")
+    network = network_of(*nodes, sign("Gate", "D", 0.5, 0.5, cost=99))
+    costs = [
+        inquire(network, patient({"A": "yes"}), Greedy(least)).cost for least in (0.006, 0.005)
+    ]
+    assert costs == [0, 100]

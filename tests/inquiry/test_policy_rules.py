@@ -6,6 +6,7 @@ import pytest
 import hdsb
 from hdsb.inquiry.situation import Terms
 from hdsb.network import About, Naming, Network, Node, Role, Service, Stage
+from tests.clinic import Clock, case_with, disease, network_of, sign, ward_network
 
 STATES = ("No", "Yes")
 
@@ -176,3 +177,43 @@ def test_a_follow_up_on_scope_comes_once_its_gate_is_abnormal(fever, pace, asked
     made.observe("fever", fever)
     made.set_pace(pace)
     assert steps(made) == ["rash"] * asked
+
+
+def test_each_urgent_risk_keeps_a_place_among_the_five():
+    risks = [disease(name, 0.2, 0.01) for name in "AZ"]
+    questions = [sign(f"Q{i}", "A", 0.7, 0.3, stage=Stage.HISTORY) for i in range(6)]
+    pain, test = sign("Pain", "A", 0.5, 0.5), sign("Test", "Z", 0.8, 0.3, cost=50)
+    listed = steps(case_with(network_of(*risks, *questions, pain, test), Pain="yes"))
+    assert (len(listed), listed[-1]) == (5, "Test")
+
+
+def test_a_due_repeat_does_not_push_out_the_test_for_a_risk_in_an_unstable_patient():
+    pressure = sign("BP", "Flu", 0.3, 0.1, states=("low", "normal"), stale_after=15)
+    questions = [sign(f"Q{i}", "Flu", 0.8, 0.2, stage=Stage.HISTORY) for i in range(6)]
+    nodes, clock = ward_network(can_miss=False).nodes.values(), Clock()
+    made = hdsb.Case(network_of(*nodes, pressure, *questions), clock=clock)
+    made.observe("BP", "low")
+    clock.tick(20)
+    listed = steps(made)
+    assert (len(listed), listed[0], listed[-1]) == (5, "BP", "Scan")
+
+
+def test_the_advice_names_a_gate_that_the_site_lacks():
+    made = case(0.4)
+    made.observe("screen", None)
+    made.use_terms(Terms(unavailable=("pregnant",)))
+    assert "needed before other steps: pregnant." in made.assess().advice
+    made.observe("pregnant", "No")
+    assert steps(made) == ["scan"]
+
+
+def test_an_optional_step_is_not_offered_through_a_harmful_gate_that_tells_nothing():
+    gate = sign("Gate", "D", 0.5, 0.5, harm="radiation")
+    nodes = disease("D", 0.5), sign("A", "D", 0.5, 0.5), sign("B", "D", 0.9, 0.1, gate="Gate")
+    assert steps(case_with(network_of(*nodes, gate), A="yes")) == []
+
+
+def test_a_panel_can_be_ordered_though_the_site_lacks_one_of_its_results():
+    made = case(0.08, *(finding(name, 0.9, 0.1, panel="Pair") for name in ("one", "two")))
+    made.use_terms(Terms(unavailable=("one",)))
+    assert made.order("two").label == "Pair"

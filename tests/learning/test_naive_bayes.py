@@ -75,6 +75,7 @@ def test_a_symptom_may_be_called_disease(tmp_path):
         ('{"disease": "Flu", "explicit": {', "line 5: .*one JSON object"),
         ({"disease": "Flu", "explicit": {}}, "line 5: .*implicit"),
         ({**CASES[0], "disease": ["Flu", "Cold"]}, "line 5: .*one disease"),
+        (json.dumps(CASES[0])[:-1] + ', "disease": "Cold"}', "line 5: “disease” is given twice"),
         ({**CASES[0], "disease": " "}, "line 5: a name is blank"),
         ({**CASES[0], "implicit": {"Cough": "maybe"}}, "line 5: “Cough” must be true, false"),
         (

@@ -61,7 +61,7 @@ def test_it_is_enough_once_no_step_is_worth_the_least_value():
         nodes = disease("D", 0.5), sign("A", "D", 0.5, 0.4), sign("B", "D", 0.9, 0.1, cost=cost)
         return case_with(network_of(*nodes, least_value=0.01), A="yes").assess()
 
-    assert ids(now(20).next_steps) == ["B"]
+    assert ids(now(10).next_steps) == ["B"]
     assert now(60).enough
 
 

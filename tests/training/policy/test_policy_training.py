@@ -35,7 +35,7 @@ def simulator(network, sample=200_000):
     return Simulator(stand_in(network, rng, sample), rng)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [2, 3])
 def test_training_shows_the_policy_what_a_case_would(seed):
     network = random_network(seed)
     nodes = [msgspec.structs.replace(node, panel=None) for node in network.nodes.values()]
