@@ -103,7 +103,8 @@ class FindingsView(QWidget):
         prose = len(text.split()) >= _WORDS_OF_A_SENTENCE or not text.isascii()
         # A slip in one finding is better answered by the message that names it.
         unnamed = isinstance(error, UnknownNameError | TooLargeError) and (prose or known)
-        if len(said) > 1 or unnamed or (error and any(proposal.chosen for proposal in known)):
+        usable = any(p.chosen for p in known) or any(p.flags for p in said)
+        if len(said) > 1 or unnamed or (error and usable):
             self.intake.review(read, self._recorded)
         elif error:
             self._refused(error)

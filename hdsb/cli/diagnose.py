@@ -1,5 +1,6 @@
 """`hdsb diagnose`: assess a set of findings."""
 
+import gc
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,7 @@ from ..exchange import report
 from ..inquiry.situation import Pace
 from ..network import load
 from ..network.names import quote
+from ..reasoning.wording import UNSTABLE
 from ..ward.site import Site, load_site
 from .symptoms import given_text
 
@@ -61,14 +63,23 @@ def diagnose(
         print(msgspec.json.format(msgspec.json.encode(values)).decode())
     else:
         sections = [*report.assessment_sections(now), report.provenance(now.network)]
-        print(report.as_text([*(_text_sections(read, now) if read else ()), *sections]), end="")
+        # A long list of what was read must not push "Unstable" out of sight.
+        first = sum(section.title == UNSTABLE for section in sections[:1])
+        sections[first:first] = _text_sections(read, now) if read else ()
+        print(report.as_text(sections), end="")
 
 
 def _enter_text(case: Case, text: str, site: Site, given: set[str]) -> "Proposals":
     """Enter what the text is clear about, but for the nodes that are `given` by name."""
-    from ..intake.proposals import accept, propose
+    # The vocabulary is many objects that live as long as the command, so collecting finds nothing.
+    gc.disable()
+    try:
+        from ..intake.proposals import accept, propose
 
-    read = propose(case, text, site, suggestions=False)
+        read = propose(case, text, site, suggestions=False)
+    finally:
+        gc.freeze()
+        gc.enable()
     kept = tuple(p for p in read.proposals if not (p.node and p.node.id in given))
     accept(case, kept)
     return replace(read, proposals=kept)

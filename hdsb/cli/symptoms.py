@@ -62,7 +62,7 @@ def symptoms(
             sections.setdefault(title, []).append(line)
     for value in passage.values:
         context = "" if value.context is Context.PRESENT else f" ({value.context})"
-        line = printable(f"{value.measure}: {value_words(value)}{context}")
+        line = printable(f"{value.measure}: {value_words(value)}{context} {value.doubt}")
         sections.setdefault("Values, as written", []).append(line)
     sections = sections or {"No symptom is named in the text.": []}
     for symptom in (symptom for symptom in found if symptom.span is None):

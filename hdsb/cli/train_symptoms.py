@@ -1,15 +1,16 @@
 """`hdsb train symptoms`: train the model that suggests symptoms."""
 
-import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
 
-from ..errors import BadValueError, FileError
-from ..training.symptoms.settings import Settings
+from ..errors import BadValueError, FileError, HdsbError
+from ..training.symptoms.settings import CBOW, SKIP_GRAM, Settings
 from ..ward.site import load_site
+from .progress import progress
 
 if TYPE_CHECKING:
     from ..training.symptoms.scores import Scores
@@ -58,6 +59,11 @@ def symptoms(
         raise BadValueError(f"The model's file name must end in .onnx, and {out} does not.")
     if not out.parent.is_dir():
         raise FileError(f"Cannot write {out}: there is no folder {out.parent}.")
+    library = "gensim" if embedding in (SKIP_GRAM, CBOW) else "transformers"
+    if not find_spec(library):
+        raise HdsbError(
+            f'This embedding needs {library}. In HDSB\'s folder, run: pip install ".[train]"'
+        )
     if table:
         examples, source = read_examples(table), table.name
     else:
@@ -66,11 +72,13 @@ def symptoms(
 
     from ..training.symptoms.trainer import train
 
-    def progress(epoch: int, merit: float) -> None:
-        print(f"Epoch {epoch}: validation rank score {merit:.3f}", file=sys.stderr)
-
     settings = Settings(embedding, dimensions, units, epochs, least_texts, arabic_only, seed)
-    report = train(examples, source, out, settings, progress)
+    with progress("Epochs, at most", epochs) as advance:
+
+        def show(epoch: int, merit: float) -> None:
+            advance(f"validation rank score {merit:.3f}")
+
+        report = train(examples, source, out, settings, show)
     if as_json:
         print(msgspec.json.format(msgspec.json.encode(report)).decode())
         return

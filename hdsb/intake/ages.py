@@ -11,7 +11,9 @@ from .tokens import Token
 
 _OLD = re.compile(r"[\s-]{0,3}(?:old|of age)\b", re.IGNORECASE)
 _YEARS_OLD = re.compile(r"[\s-]{0,3}y[/.]?o(?:\b\.?|(?=[mf]\b))", re.IGNORECASE)
-_SEX = re.compile(r"[ /,]{0,3}([MF])(?![\w/])", re.IGNORECASE)
+_SEX = re.compile(r"[ /,]{0,3}([MF])(?![\w/]|\.\w\b)", re.IGNORECASE)
+_IS = re.compile(r"\b(?:im|i am|s?he is|s?hes)$")
+_ENDS = re.compile(r" ?(?:[,.;]|and\b|with\b|$)")
 _SEXES = {"m": "Male", "f": "Female"}
 _FAHRENHEIT, _MONTHS = range(95, 111), range(25)
 
@@ -49,6 +51,10 @@ def _worded(text: str, tokens: Sequence[Token], place: int, found: Quantity) -> 
         return Age(years.end(), "a")
     if place and tokens[place - 1].form in ("am", "im") and found.unit and _in_years(found.unit):
         return Age(found.end, found.unit)
+    # "He is 45 and …", but not "he is 92 on air".
+    before = " ".join(token.form for token in tokens[max(0, place - 2) : place])
+    if _IS.search(before) and found.number.isdigit() and _ENDS.match(text, found.end):
+        return None if found.unit or int(found.number) > 94 else Age(found.end, "a")
     return None
 
 
@@ -56,7 +62,8 @@ def _by_person(
     text: str, tokens: Sequence[Token], place: int, found: Quantity, following: Sequence[Piece]
 ) -> Age | None:
     token = tokens[place]
-    if not token.form.isdigit() or len(token.form) > 3 or found.number != token.form:
+    whole = found.number == token.form or (found.is_time and "/" not in found.number)
+    if not (token.form.isdigit() and whole) or len(token.form) > 3:
         return None
     age = Age(found.end, found.unit) if found.is_time else Age(token.end, "a")
     # "Bed 4 male" and "walks 50 M" are not how a note gives an age.

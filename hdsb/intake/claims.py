@@ -141,7 +141,7 @@ class TermClaims:
 
 
 def value_claim(case: Case, node: Node, measured: Measured | None, value: Value) -> Claim:
-    weight, remark = weigh(value.context)
+    weight, remark = (Weight.ASIDE, value.doubt) if value.doubt else weigh(value.context)
     if value.level:
         answers, question = _states_at(node, value.level), _UNSETTLED
     else:

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from .layout import Layout, is_query
 from .lexicon import Piece
+from .marks import Mark, marks_in
 from .negation import Denial, denials, is_answer, looks_back
 from .people import about_others
 from .tokens import is_arabic
@@ -14,6 +15,7 @@ from .vocabulary import Kind, Vocabulary
 _ARABIC_SUPPOSITION = 7
 _LOOK_AHEAD = 8
 _ILLNESSES = (Kind.HISTORY, Kind.RESULT)
+_PASSED = ("bridge", "now", "wholly", "testing")
 _BULLETS = frozenset("-*•·")
 
 
@@ -71,17 +73,27 @@ def settings_of(pieces: Sequence[Piece], layout: Layout, vocabulary: Vocabulary)
             _look_back(pieces, layout, found, at)
     _signs(pieces, layout, found)
     _headed_lists(pieces, found)
+    for at, mark in marks_in(pieces).items():
+        found[at].denial = Denial.DENIED if mark is Mark.NO else Denial.NONE
+        found[at].doubted = mark is Mark.BLANK
     return found
 
 
 def _suppositions(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setting]) -> None:
-    supposed, doubted, asked = None, False, False
+    supposed, doubted, asked, drugs = None, False, False, False
     for at, piece in enumerate(pieces):
+        if layout.stops[at] or piece.form == ":" or piece.cued("presenting"):
+            drugs = piece.form == ":" and at > 0 and pieces[at - 1].cued("drugs")
         if layout.stops[at] or piece.cued("but"):
             supposed, doubted, asked = None, False, False
         elif piece.form == "هل":
             asked, supposed = True, at if piece.cued("supposing") else supposed
-        elif piece.cued("supposing") or (asked and piece.cued("causing")):
+        elif (
+            piece.cued("supposing")
+            or (asked and piece.cued("causing"))
+            or (piece.form == ":" and at and _heads_reactions(pieces, at))
+            or (drugs and piece.form == "for")
+        ):
             supposed = at
         elif supposed is not None and _ends_supposition(pieces, supposed, at):
             supposed = None
@@ -92,12 +104,21 @@ def _suppositions(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setti
         found[at].supposed, found[at].doubted = supposed is not None, doubted
 
 
+def _heads_reactions(pieces: Sequence[Piece], colon: int) -> bool:
+    """The rash of "Allergies: penicillin (rash)" is what would happen."""
+    empty = any(piece.cued("denial", "answer_no") for piece in pieces[colon + 1 : colon + 2])
+    return pieces[colon - 1].cued("reactions") and not empty
+
+
 def _ends_supposition(pieces: Sequence[Piece], start: int, at: int) -> bool:
     """The pain of "if I walk, I get pain" is real."""
     piece, last = pieces[at], pieces[at - 1]
     if is_arabic(piece.form) and at - start > _ARABIC_SUPPOSITION:
         return True
-    if pieces[start].cued("purpose") and (piece.form == "," or piece.cued("boundary")):
+    if pieces[start].form == ":" and (piece.form == ":" or last.form == ")" != piece.form):
+        return piece.form == ":" or not any(p.form == "(" for p in pieces[at : at + 4])
+    purpose = pieces[start].cued("purpose") or pieces[start].form == "for"
+    if purpose and (piece.form == "," or piece.cued("boundary")):
         return True
     begins = piece.cued("self", "presenting") or (last.form == "," and piece.cued("affirmed"))
     return begins and at - start > 2 and not (last.cued("and", "or") or last.filler)
@@ -117,7 +138,7 @@ def _times(
         elif (
             layout.stops[at]
             or piece.cued("but", "presenting", "present_history", "now")
-            or (piece.cued("affirmed", "with", "boundary") and (landed or not piece.filler))
+            or (piece.cued("affirmed", "with", "boundary") and (landed or not _opens(piece)))
             or (piece.form == ":" and not pieces[at - 1].cues)
         ):
             past, ended = "", ended and not landed and not layout.stops[at]
@@ -130,6 +151,11 @@ def _times(
         if piece.is_finding:
             illness, landed = not kinds.isdisjoint(_ILLNESSES), True
         found[at].past, found[at].ended = past, ended
+
+
+def _opens(piece: Piece) -> bool:
+    """Whether a verb only leads to what is past: "a previous ECG showed …"."""
+    return piece.filler or piece.form in ("showed", "revealed")
 
 
 def _lasts(pieces: Sequence[Piece], at: int) -> bool:
@@ -147,6 +173,9 @@ def _look_back(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setting]
     if is_answer(pieces, at) or (piece.cued("denied_after") and looks_back(pieces, at)):
         for place in _preceding(pieces, at):
             found[place].denial, found[place].doubted = Denial.DENIED, False
+        for place in _bare_list(pieces, at):
+            if found[place].denial is Denial.NONE:
+                found[place].denial = Denial.PROBABLY
     elif piece.cued("ended_after") and found[at].denial is Denial.NONE:
         if not _returns(pieces, layout, at) and not found[at].supposed:
             for place in _preceding(pieces, at, reach=4 if piece.joined else 2):
@@ -155,7 +184,7 @@ def _look_back(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setting]
         # "Since last year" and "began years ago" tell of something that goes on.
         own = (p for p in range(max(0, at - 5), at) if layout.items[p] == layout.items[at])
         if not any(pieces[place].cued("lasting", "beginning") for place in own):
-            for place in _preceding(pieces, at, reach=2):
+            for place in _preceding(pieces, at, reach=2) or _story(pieces, layout, at):
                 found[place].past = "previous"
     elif piece.cued("unequalled"):
         # "Never had a headache like this".
@@ -163,12 +192,37 @@ def _look_back(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setting]
             found[place].denial = Denial.NONE
     elif piece.cued("present"):
         for place in _preceding(pieces, at)[:1]:
-            found[place].doubted = found[place].doubted and pieces[at - 1].form != "?"
-    elif piece.cued("doubt_after", "supposed_after"):
+            found[place].doubted = found[place].doubted and not (
+                pieces[at - 1].form == "?" or pieces[at - 1].cued("testing")
+            )
+    elif piece.cued("doubt_after", "supposed_after", "testing"):
         for place in _preceding(pieces, at):
             found[place].doubted = True
     elif piece.form == "?" and at and not is_query(pieces, at) and _stands_alone(pieces, at - 1):
         found[at - 1].doubted = True
+
+
+def _bare_list(pieces: Sequence[Piece], answer: int) -> range:
+    """The first items of "fever, cough, rash: none", if there are at least two."""
+    first = answer - 2
+    if first < 0 or pieces[answer - 1].form not in ":-" or not pieces[first].is_finding:
+        return range(0)
+    while first > 1 and pieces[first - 1].form == "," and pieces[first - 2].is_finding:
+        first -= 2
+    return range(first, answer - 2, 2) if answer - first > 4 else range(0)
+
+
+def _story(pieces: Sequence[Piece], layout: Layout, at: int) -> range:
+    """The places that a time speaks of when it opens its sentence: "In 2019 he had a fit"."""
+    sentence = layout.sentences[at]
+    if at > 1 and layout.sentences[at - 2] == sentence:
+        return range(0)
+    for end in range(at + 1, min(len(pieces), at + 3 * _LOOK_AHEAD)):
+        if pieces[end].cued("beginning") or pieces[end].form == "since":
+            return range(0)
+        if layout.stops[end] or pieces[end].cued("but", "now", "presenting"):
+            return range(at, end)
+    return range(at, min(len(pieces), at + 3 * _LOOK_AHEAD))
 
 
 def _stands_alone(pieces: Sequence[Piece], at: int) -> bool:
@@ -193,7 +247,7 @@ def _returns(pieces: Sequence[Piece], layout: Layout, at: int) -> bool:
 def _preceding(pieces: Sequence[Piece], at: int, reach: int = 0) -> list[int]:
     """The places of what a word speaks of: the finding before it, and those joined to that."""
     places: list[int] = []
-    unknown, joins, listed = 0, False, False
+    unknown, joins, listed = 0, False, at > 0 and pieces[at - 1].form == "all"
     for place in range(at - 1, max(-1, at - 4 * _LOOK_AHEAD), -1):
         piece = pieces[place]
         if piece.is_finding or piece.has("parts"):
@@ -203,7 +257,7 @@ def _preceding(pieces: Sequence[Piece], at: int, reach: int = 0) -> list[int]:
             places.append(place)
             joins = piece.joined
         elif not places:
-            plain = piece.filler or piece.form in ":-?=(" or piece.cued("bridge", "now", "wholly")
+            plain = piece.filler or piece.form in ":-?=(" or piece.cued(*_PASSED)
             unknown += not (plain or (reach and piece.cued("but", "boundary", "and")))
             if unknown > reach or (piece.form in ".;\n" or piece.cued("not", "denial", "self")):
                 break

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .forms import Form, Words, base
-from .tokens import Token, tokenise
+from .tokens import Token, normalise, tokenise
 from .vocabulary import Kind, Vocabulary
 
 Span = tuple[int, int]
@@ -177,6 +177,8 @@ def _keys(wording: str) -> list[str]:
 
 @lru_cache(maxsize=10_000)
 def _word_keys(word: str) -> list[str]:
+    if word.isalpha() and (word.isascii() or "\u0620" <= min(word) <= max(word) <= "\u064a"):
+        return [base(form)] if (form := normalise(word)) else []
     return [base(token.form) for token in tokenise(word)]
 
 

@@ -16,6 +16,7 @@ NO_METHOD = "The text does not say which test showed it."
 LOOSE = "The text does not say plainly where it is."
 UNCLEAR = "The word can also mean something else."
 _NEARBY = 12
+_TOWARDS = ("to", "into", "down", "through", "up", "الي")
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,9 @@ def _mention(
         doubt = doubt or ("" if methods or denies else NO_METHOD)
     if context is Context.ABSENT and kind is Kind.SYMPTOM and not denies:
         doubt = doubt or LIMITED * (widened or _is_restricted(parsed, first, last))
+    # "It does not radiate to the back" says nothing of the arms.
+    if context is Context.ABSENT and kind is Kind.FEATURE and first == last:
+        doubt = doubt or LIMITED * any(p.form in _TOWARDS for p in pieces[at + 1 : at + 2])
     misspelt = pieces[first].misspelt or pieces[last].misspelt
     yield Mention(name, context, (pieces[first].start, pieces[last].end), at, doubt, misspelt)
 

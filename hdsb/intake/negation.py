@@ -42,6 +42,8 @@ class _Scope:
     landed: bool = False
     closed: bool = False
     unknown: int = 0
+    #: It has had an object, though none that is known: "denies alcohol, reports a cough".
+    spent: bool = False
 
 
 def denials(pieces: Sequence[Piece], layout: Layout) -> list[Denial]:
@@ -53,7 +55,13 @@ def denials(pieces: Sequence[Piece], layout: Layout) -> list[Denial]:
     for at, piece in enumerate(pieces):
         cue = _opener(pieces, at)
         if layout.stops[at]:
-            scope, affirmed_item = None, -1
+            # "No fever. Or cough."
+            goes_on = any(other.form in ("or", "nor") for other in pieces[at + 1 : at + 2])
+            if scope and scope.cue == "list_denial" and piece.form == ";":
+                # "Denies fever; cough; rash".
+                goes_on = ahead[at + 1].size == 1 and pieces[at + 1].is_finding
+                scope.denial = Denial.PROBABLY
+            scope, affirmed_item = scope if goes_on else None, -1
         elif cue and not (scope and scope.cue == "list_denial" and cue == "not"):
             scope = _Scope(cue, 0 <= affirmed_item < layout.items[at])
         elif scope and not _goes_on(scope, pieces, at, ahead[at + 1]):
@@ -142,6 +150,9 @@ def _goes_on(scope: _Scope, pieces: Sequence[Piece], at: int, ahead: _Ahead) -> 
             piece.form != "/" and (fresh or not scope.landed) and scope.cue != "list_denial"
         ):
             return False
+        if scope.cue == "denial" and piece.form in ("and", "&") and scope.denial is Denial.DENIED:
+            # A denial of both would more often be "no fever or cough".
+            scope.denial = Denial.PROBABLY_NOT if ahead.detailed else Denial.PROBABLY
         scope.closed, scope.unknown = scope.closed or piece.form != "/", 0
     if piece.cued("but", "inert", "returned", "supposing", "causing") and not (
         near and piece.cued("bridge")
@@ -153,23 +164,23 @@ def _goes_on(scope: _Scope, pieces: Sequence[Piece], at: int, ahead: _Ahead) -> 
         return False  # "No improvement in the cough".
     if piece.cued("affirmed", "self", "boundary", "with"):
         # "Does not have", "denies that he has": nothing has been denied yet.
-        opening = not scope.landed and not scope.unknown and not piece.joined
+        opening = not (scope.landed or scope.spent or piece.joined)
         return opening and not piece.cued("boundary")
     if piece.form == ":":
-        return not scope.landed and not scope.unknown
+        return not (scope.landed or scope.spent)
     if piece.form == ")" or (
         piece.form == "-" and scope.landed and piece.start > pieces[at - 1].end
     ):
         return False
     if piece.filler or piece.senses or not piece.form[0].isalnum():
         return True
-    scope.unknown += 1
+    scope.unknown, scope.spent = scope.unknown + 1, True
     reach = _LIST_REACH if scope.cue == "list_denial" else _REACH
     return not near and scope.unknown <= (_ARABIC_REACH if is_arabic(piece.form) else reach)
 
 
 def _passes_comma(scope: _Scope, following: Sequence[Piece], ahead: _Ahead) -> bool:
-    scope.unknown = 0
+    scope.unknown, scope.spent = 0, True
     if any(piece.cued("or") for piece in following) or (ahead.closes_with_or and not scope.closed):
         return True
     fresh = ahead.detailed or any(piece.cued("fresh") for piece in following)

@@ -29,12 +29,15 @@ def about_others(pieces: Sequence[Piece], layout: Layout) -> list[bool]:
             other = (other or carried) and (lay or not landed)
         elif piece.cued("self", "presenting", *_OTHERS) or (piece.form == ":" and landed):
             other = heading = carried = False
-        elif piece.form == "," and not (landed or heading or _form(pieces, at + 1).isdigit()):
+        elif piece.form == "," and not (landed or heading or _describes(pieces, at + 1)):
             other = other and _form(pieces, at - 1).isdigit()
         elif piece.form == ")":
             other = heading
         landed = landed or piece.is_finding
         found.append(other)
+        # "A sick contact" is the patient's own history, and what follows it is not.
+        if piece.cued("contact") and _form(pieces, at + 1) in ("with", "who"):
+            other, landed, lay = True, False, False
     for at in range(len(pieces)):
         if pieces[at].cued(*_OTHERS, "family") and _person(pieces[at]) != patient:
             _claim_what_precedes(pieces, at, found)
@@ -43,6 +46,12 @@ def about_others(pieces: Sequence[Piece], layout: Layout) -> list[bool]:
 
 def _form(pieces: Sequence[Piece], at: int) -> str:
     return pieces[at].form if 0 <= at < len(pieces) else ""
+
+
+def _describes(pieces: Sequence[Piece], at: int) -> bool:
+    """Whether more about the same person starts here: "her mother, aged 80, …"."""
+    aged = any("Age" in piece.names("measures") for piece in pieces[at : at + 1])
+    return aged or _form(pieces, at).isdigit() or _form(pieces, at) == "who"
 
 
 def _person(piece: Piece) -> str:
@@ -57,8 +66,11 @@ def _is_subject(pieces: Sequence[Piece], at: int) -> bool:
         piece for piece in pieces[max(0, at - 2) : at] if piece.form not in ("his", "her", "my")
     ]
     informs = any(piece.cued("informant", "preposition", "with") for piece in before[-1:])
-    verb = next((piece for piece in pieces[at + 1 : at + 5] if not piece.filler), None)
-    return not informs and not (verb and verb.cued("telling"))
+    rest = [piece for piece in pieces[at + 1 : at + 6] if piece.form != ","]
+    # "Lives with his wife, who has a cough".
+    goes_on = [piece.form for piece in rest[:2]] in (["who", "has"], ["who", "is"], ["who", "had"])
+    verb = next((p for p in pieces[at + 1 : at + 5] if not p.filler and p.form != "who"), None)
+    return (goes_on or not informs) and not (verb and verb.cued("telling"))
 
 
 def _is_mine(pieces: Sequence[Piece], at: int) -> bool:

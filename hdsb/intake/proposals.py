@@ -18,6 +18,7 @@ from ..reasoning.wording import UNSTABLE
 from ..ward.site import Site
 from .claims import Claim, TermClaims, Weight, is_of_the_complaint, value_claim, weigh
 from .context import Context
+from .doubts import CHANGE, LIMIT
 from .flags import flags_of, term_flags, value_flags
 from .lexicon import Span
 from .links import Links, links_of
@@ -55,6 +56,8 @@ class Proposal:
     #: Why it is not ticked, or what else to know.
     remark: str = ""
     icd10: str = ""
+    #: With no node: the red flags that it raises once it is accepted as abnormal.
+    flags: tuple[str, ...] = ()
 
     @property
     def value(self) -> str:
@@ -104,7 +107,7 @@ def propose(case: Case, text: str, site: Site, *, suggestions: bool = True) -> P
     # A fever that was read from "T 39" is no second finding, and nor is a word of a node's name.
     covered = _Spans(claim.spans[0] for claim in (*named, *values) if claim.node.observable)
     left = [m for m in passage.mentions if m not in terms.used and not covered.overlap(m.span)]
-    found += _outside_terms(vocabulary, left)
+    found += _outside_terms(case, vocabulary, left)
     unknown_values = [v for v in passage.values if not (v.about or covered.overlap(v.span))]
     found += _outside_values(case, vocabulary, unknown_values)
     found.sort(key=lambda proposal: proposal.spans[0])
@@ -135,11 +138,12 @@ def accept(case: Case, proposals: Iterable[Proposal], text: str = "") -> None:
         elif chosen.abnormal:
             code = f" ({proposal.icd10})" * bool(proposal.icd10)
             value = f": {chosen.text}" * (chosen.answer != PRESENT)
-            notes.append(ev.Noted(f"{proposal.label}{code}{value}", finding=True))
+            notes.append(ev.Noted(f"{proposal.label}{code}{value}", True, proposal.flags))
         else:
             plain.append(f"{proposal.label}: {chosen.text}")
     known = case.state.texts(findings=True)
-    notes = [note for note in dict.fromkeys(notes) if note.text not in known]
+    standing = {flag.label for flag in case.state.evidence.flags}
+    notes = [n for n in dict.fromkeys(notes) if n.text not in known or set(n.raises) - standing]
     for long in (f"Not in the network. {'; '.join(plain)}" * bool(plain), text.strip()):
         parts = (long[start : start + MAX_TEXT] for start in range(0, len(long), MAX_TEXT))
         notes += [ev.Noted(part) for part in parts if part.strip()]
@@ -176,8 +180,11 @@ def _proposal(case: Case, claims: Sequence[Claim]) -> Proposal:
     # A number that needs its unit is not answered by a word elsewhere, or by another number.
     rivals = [c for c in claims if c.weight is best or (c.numeric and c.weight is Weight.DOUBTFUL)]
     rivals.sort(key=lambda claim: claim.numeric)
-    answers = list(dict.fromkeys(answer for claim in rivals for answer in claim.answers))
-    states = {read_value(case, node, answer).state for answer in answers}
+    said = {a: read_value(case, node, a) for claim in rivals for a in claim.answers}
+    states = {reading.state for reading in said.values()}
+    # "High" is no choice beside "High, 39 °C".
+    measured = {reading.state for reading in said.values() if reading.value is not None}
+    answers = [a for a, r in said.items() if r.value is not None or r.state not in measured]
     agreed = len(states) == 1 and all(len(claim.answers) == 1 for claim in rivals)
     chosen = _option(case, node, rivals[-1].answers[0]) if agreed else None
     remarks = [claim.remark for claim in rivals[::-1]]
@@ -197,7 +204,9 @@ def _proposal(case: Case, claims: Sequence[Claim]) -> Proposal:
 _EITHER = Option(PRESENT, PRESENT, True), Option(ABSENT, ABSENT, False)
 
 
-def _outside_terms(vocabulary: Vocabulary, mentions: Sequence[Mention]) -> Iterator[Proposal]:
+def _outside_terms(
+    case: Case, vocabulary: Vocabulary, mentions: Sequence[Mention]
+) -> Iterator[Proposal]:
     by_term = defaultdict(list)
     for mention in mentions:
         if vocabulary.kinds[mention.term] in (Kind.SYMPTOM, Kind.RESULT):
@@ -209,9 +218,9 @@ def _outside_terms(vocabulary: Vocabulary, mentions: Sequence[Mention]) -> Itera
         chosen = options.pop() if len(options) == 1 else None
         ticked, spans = bool(chosen) and weight is Weight.SURE, tuple(m.span for m in rivals)
         icd10 = vocabulary.terms[term].icd10
-        yield Proposal(
-            term, None, chosen, _EITHER, ticked, spans, remark if chosen else _CONFLICT, icd10
-        )
+        flags = tuple(sorted(term_flags(case.state.terms.rules, vocabulary, term)))
+        remark = remark if chosen else _CONFLICT
+        yield Proposal(term, None, chosen, _EITHER, ticked, spans, remark, icd10, flags)
 
 
 def _outside_values(
@@ -222,10 +231,12 @@ def _outside_values(
         text = value_words(value)
         if value.context is Context.PRESENT and (value.measure, text) not in seen:
             seen.add((value.measure, text))
-            option = Option(
-                text, text, bool(value_flags(case.state.terms.rules, vocabulary, value))
+            flags = tuple(sorted(value_flags(case.state.terms.rules, vocabulary, value)))
+            option, spans = Option(text, text, bool(flags)), (value.span,)
+            ticked = not value.doubt
+            yield Proposal(
+                value.measure, None, option, (option,), ticked, spans, value.doubt, flags=flags
             )
-            yield Proposal(value.measure, None, option, (option,), True, (value.span,))
 
 
 def value_words(value: Value) -> str:
@@ -270,7 +281,8 @@ def _red_flags(case: Case, passage: Passage, claims: Sequence[Claim]) -> tuple[s
     for term in {m.term for m in passage.mentions if m.context is Context.PRESENT}:
         flags |= term_flags(rules, vocabulary, term)
     for value in {replace(v, span=(0, 0)) for v in passage.values if v.context is Context.PRESENT}:
-        flags |= value_flags(rules, vocabulary, value)
+        if value.doubt not in (CHANGE, LIMIT):
+            flags |= value_flags(rules, vocabulary, value)
     sure = {(c.node.id, c.answers[0]) for c in claims if c.weight is Weight.SURE}
     for node, answer in sure:
         reading = read_value(case, case.network.nodes[node], answer)

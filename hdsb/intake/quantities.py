@@ -15,7 +15,10 @@ _BOUNDS = {"<": "<", ">": ">", "≤": "<=", "≥": ">="}
 _SPOKEN_BOUNDS = {"under": "<", "below": "<", "above": ">", "over": ">", "فوق": ">", "تحت": "<"}
 _OVER = ("/", "\\", "over", "علي")
 _CLOCK = re.compile(rf"\s*\(?(?:at |@ ?)({TYPED_TIME})(?!\d)", re.IGNORECASE)
-_UNIT_LIKE = re.compile(r"[^\W\d]{1,6}/[^\W\d]{1,4}(?![\w/])|ms\b|mg\b|kg\b|cm\b|times\b")
+_UNIT_LIKE = re.compile(
+    r"[^\W\d]{1,6}/[^\W\d]{1,4}(?![\w/])|ms\b|mg\b|kg\b|cm\b|times\b"
+    r"|mcg\b|(?:ملغم?|ملجم|مجم|مغ|ملي\w*رام)\b"
+)
 _SHORTHAND = re.compile(r"(?:c/o|w/o|h/o|y/o|s/p|r/a|r/o|o/e|n/v|b/l)\b", re.IGNORECASE)
 
 
@@ -54,12 +57,40 @@ class Quantities:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._units = word_table(vocabulary.tables.units)
         self._numbers = word_table(vocabulary.tables.numbers)
+        self.treatments = word_table(vocabulary.tables.treatments)
 
     def at(
         self, text: str, tokens: Sequence[Token], at: int, signed: bool = False
     ) -> Quantity | None:
         """The quantity that starts at a token. A number in words counts only before a time."""
+        found = self._simple(text, tokens, at, signed)
+        return found and self._with_rest(text, tokens, found)
 
+    def _with_rest(self, text: str, tokens: Sequence[Token], found: Quantity) -> Quantity:
+        """As in "38 and a half", and "5 years 3 months"."""
+        words = [token.form for token in tokens[found.after : found.after + 3]]
+        if not (words and found.number.isdigit()) or found.up_to:
+            return found
+        joined = words[0] in ("and", "و")
+        size = 3 if words == ["and", "a", "half"] else 1 + (words[0] == "و")
+        last = "".join(words[size - 1 : size])
+        if self._numbers.get(last[1:] if last[:1] == "و" else last * (size > 1)) == "0.5":
+            unit, after = found.unit, found.after + size
+            if not unit:
+                unit, after = self._unit(text, tokens, after)
+            return Quantity(f"{found.number}.5", unit, after, tokens[after - 1].end)
+        start = found.after + joined
+        if found.is_time and start < len(tokens) and tokens[start].is_number:
+            rest = self._simple(text, tokens, start, False)
+            if rest and rest.is_time and rest.number.isdigit():
+                part = convert(float(rest.number), rest.unit, found.unit) or 0
+                # Months go with years and minutes with hours, but the days of an illness do not.
+                if (convert(1, rest.unit, found.unit) or 0) > 1 / 61 and 0 < part < 1:
+                    number = f"{float(found.number) + part:.4g}"
+                    return Quantity(number, found.unit, rest.after, rest.end)
+        return found
+
+    def _simple(self, text: str, tokens: Sequence[Token], at: int, signed: bool) -> Quantity | None:
         def form(place: int) -> str:
             return tokens[place].form if place < len(tokens) else ""
 
@@ -113,7 +144,7 @@ class Quantities:
         first = at + (tokens[at].form == "-" and at + 1 < len(tokens))
         start = tokens[first].start
         for after in range(min(len(tokens), first + _UNIT_TOKENS), first, -1):
-            written = text[start : tokens[after - 1].end]
+            written = plain_digits(text[start : tokens[after - 1].end])
             whole = text[tokens[after - 1].end : tokens[after - 1].end + 1] != "/"
             if whole and written not in ("a", "A") and "\n" not in written and is_unit(written):
                 return written, after

@@ -16,6 +16,8 @@ from .reader import Passage
 from .vocabulary import ICD10, Vocabulary
 
 MOST = 5
+#: A text that names no symptom gets suggestions only if the best of them scores this.
+_LEAST_SCORE = 0.2
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,9 @@ def suggest(passage: Passage, model: SymptomModel) -> Iterator[Suggestion]:
     said = {term for m in passage.mentions for term in vocabulary.lineage[m.term]}
     barred = {m.term for m in passage.mentions if m.context is not Context.PRESENT}
     labels, probabilities = _labels(model, vocabulary), model.probabilities(words)
+    present = (m.term for m in passage.mentions if m.context is Context.PRESENT)
+    if vocabulary.tables.symptoms.keys().isdisjoint(present) and probabilities.max() < _LEAST_SCORE:
+        return
     for place in np.argsort(-probabilities):
         label, icd10 = labels[place]
         if label not in said and barred.isdisjoint(vocabulary.lineage.get(label, ())):
@@ -61,6 +66,7 @@ def _affirmed_text(passage: Passage) -> str:
     aside = [m.span for m in passage.mentions if m.context is not Context.PRESENT]
     # Nor is it shown measurements, which it has not learned to read.
     aside += [value.span for value in passage.values]
+    aside += [m.span for m in passage.mentions if m.span[1] - m.span[0] == 1]  # The M of "67M".
     for piece, setting in zip(parsed.pieces, parsed.settings, strict=True):
         if setting.context(setting.denied) is not Context.PRESENT:
             aside.append((piece.start, piece.end))

@@ -77,6 +77,8 @@ def written_words(text: str) -> list[str]:
 @lru_cache(maxsize=50_000)
 def normalise(token: str) -> str:
     """Without case, diacritics, elongation, letter variants and British spelling."""
+    if token.isascii() and token.isalpha():
+        return _BRITISH.sub("e", _LATIN_REPEAT.sub(r"\1\1", token.lower()))
     # Decomposing turns أ, إ, آ, ؤ and ئ into a bare letter and a mark.
     form = unicodedata.normalize("NFKD", token.casefold().replace("œ", "e").replace("æ", "e"))
     form = plain_digits(_DROPPED.sub("", form)).translate(_VARIANTS).strip(" ")

@@ -7,18 +7,20 @@ from dataclasses import dataclass, replace
 from ..network.units import convert
 from .ages import age_at, sex_at
 from .context import Context
+from .doubts import doubt_of_age, doubt_of_named, doubt_of_onset, doubt_of_unnamed, may_be_given
 from .forms import base
 from .lexicon import Piece, Span
 from .mentions import Hosts, Mention, Parsed
-from .quantities import Quantities, Quantity, first_number, word_table
+from .quantities import Quantities, Quantity, first_number
 from .tokens import Token
 from .vocabulary import Measured
 
 AGE, ONSET, SEVERITY = "Age", "Time since onset", "Pain severity"
 LEVELS = ("normal", "high", "low")
-_MOST_BETWEEN = 6
+_MOST_BETWEEN, _MOST_IN_SERIES = 6, 12
 _SIGNS = frozenset(":=-(~@≈")
-_THEN = frozenset(",->→()")
+_THEN = frozenset(",->→():")
+_DELIVERED = ("oxygen", "o", "venturi", "fio")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Value:
     time: str = ""
     #: For a duration or a score: the symptom that it belongs to.
     about: str = ""
+    #: Why it may not be a measurement of this at all.
+    doubt: str = ""
 
 
 def units_for(measured: Measured, number: str) -> list[str]:
@@ -49,7 +53,7 @@ class ValueReader:
     def __init__(self, parsed: Parsed, tokens: Sequence[Token], quantities: Quantities) -> None:
         self._parsed, self._tokens, self._quantities = parsed, tokens, quantities
         self._measures = parsed.vocabulary.tables.measures
-        self._treatments = word_table(parsed.vocabulary.tables.treatments)
+        self._treatments = quantities.treatments
         self._piece_at = [at for at, p in enumerate(parsed.pieces) for _ in range(p.first, p.after)]
         self._used: set[int] = set()
         #: The places of the pieces that turned out to name a number, and so are no symptom.
@@ -104,8 +108,9 @@ class ValueReader:
             else:
                 continue
             if host and host.context is Context.PRESENT and self._context(at) is Context.PRESENT:
+                doubt = doubt_of_onset(self._parsed, host.at, at) * (name == ONSET)
                 for value in self._values(name, at, tokens[place].start, found):
-                    yield replace(value, about=hosts.named(host))
+                    yield replace(value, about=hosts.named(host), doubt=doubt)
 
     def _at(self, place: int, signed: bool = False) -> Quantity | None:
         if place >= len(self._tokens):
@@ -127,38 +132,63 @@ class ValueReader:
     def _after_name(self, at: int, name: str) -> list[Value]:
         piece, measured, tokens = self._parsed.pieces[at], self._measures[name], self._tokens
         signed = min(low for low, _ in measured.units.values()) < 0
-        place = piece.after
+        place = begin = self._after_reference(piece.after)
+        timeless = name not in (AGE, ONSET) and not (piece.is_finding or piece.cued("unclear"))
         while (
             found := self._at(place, signed and tokens[place - 1].end < self._start(place))
-        ) is None:
-            if place - piece.after > _MOST_BETWEEN or place == len(tokens):
+        ) is None or (found.is_time and timeless):
+            if place - begin > _MOST_BETWEEN or place == len(tokens):
                 return []
             between = self._parsed.pieces[self._piece_at[place]]
-            if tokens[place].is_number and self._form(place + 1) == ":":
+            if found:
+                place = found.after  # "Troponin at 6 hours 120".
+            elif tokens[place].is_number and self._form(place + 1) == ":":
                 place += 3  # "BP at 14:05 85/50".
-            elif tokens[place].form in _SIGNS or between.cued("before_number"):
-                place += 1
+            elif tokens[place].form in _SIGNS or between.cued("before_number", "now"):
+                place = between.after
             else:
                 return []
             place = min(place, len(tokens))
-        if not self._fits(piece, name, found):
+        if not self._fits(piece, name, found) or self._is_no_value(at, found):
             return []
         self.spent.add(at)
+        number_at = self._piece_at[place]
         values: list[Value] = []
         start, previous = piece.start, piece.first
         while found:
             self._used.update(range(place, found.after))
             treatment, after = self._treatment(measured, found.after, None if values else previous)
-            values += [
-                replace(v, treatment=treatment) for v in self._values(name, at, start, found)
-            ]
+            doubt = doubt_of_named(self._parsed, at, number_at, found)
+            own = self._values(name, at, start, found)
+            values += [replace(value, treatment=treatment, doubt=doubt) for value in own]
             place, found = self._next_in_series(measured, found, after)
-            start = self._start(place)
+            start, number_at = self._start(place), self._piece_at[place] if found else 0
+            # "Previously 120, now 80": the later number has a setting of its own.
+            if found and any(p.cued("now") for p in self._parsed.pieces[number_at - 2 : number_at]):
+                at = number_at
         if name == AGE:
             self._sex_after(values[-1].span[1], at)
             if self._form(piece.first - 1) in ("at", "since", "from", "by", "في", "مند", "من"):
                 return [replace(value, context=Context.PAST) for value in values]
         return values
+
+    def _after_reference(self, place: int) -> int:
+        """Past the brackets of "D-dimer (normal <500): 1200"."""
+        if self._form(place) in ("(", "[") and place + 1 < len(self._tokens):
+            first = self._parsed.pieces[self._piece_at[place + 1]]
+            forms = [token.form for token in self._tokens[place : place + 2 * _MOST_IN_SERIES]]
+            end = next((place + i + 1 for i, form in enumerate(forms) if form in ")]"), place)
+            if first.cued("reference") or self._at(end + (self._form(end) in _SIGNS)):
+                return end
+        return place
+
+    def _is_no_value(self, at: int, found: Quantity) -> bool:
+        """A limit that is denied, as in "no fever over 38", or the oxygen of "O2 40% by mask"."""
+        pieces, setting = self._parsed.pieces, self._parsed.settings[at]
+        if found.number[0] in "<>" and setting.denied:
+            return pieces[at].is_finding or not self._parsed.settings[at - 1].denied
+        means = self._form(found.after + (self._form(found.after) in ("by", "via", "face")))
+        return may_be_given(pieces[at], found) and self._treatments.get(base(means)) == "oxygen"
 
     def _form(self, place: int) -> str:
         return self._tokens[place].form if 0 <= place < len(self._tokens) else ""
@@ -191,6 +221,7 @@ class ValueReader:
         ahead = range(after, min(len(self._tokens), after + _MOST_BETWEEN))
         behind = range(name_at - 1, max(-1, name_at - _MOST_BETWEEN), -1) if name_at else ()
         for places in (ahead, behind):
+            under = False
             for place in places:
                 form, piece = self._form(place), self._parsed.pieces[self._piece_at[place]]
                 named = self._treatments.get(base(form))
@@ -202,32 +233,59 @@ class ValueReader:
                         "بدون",
                     )
                     return "" if untreated else measured.treatment, max(after, place + 1)
-                if form in ",.;\n%" or piece.has("measures") or piece.is_finding:
+                # "92%, on 28% oxygen" and "on oxygen, sats 92%" are each one statement.
+                under = under or "on" in (form, self._form(place + 1) * (form == ","))
+                passed = under if places is ahead else place == places[0] and self._is_given(place)
+                if form in (".;\n" if passed else ",.;\n%") or piece.has("measures"):
+                    break
+                if piece.is_finding:
                     break
         return "", after
+
+    def _is_given(self, comma: int) -> bool:
+        """Whether the item that ends here is only a treatment, with no value of its own."""
+        for place in range(comma - 1, max(-1, comma - _MOST_BETWEEN), -1):
+            if self._form(place) == "on":
+                return not {place - 1, place - 2} & self._used
+        return False
 
     def _next_in_series(
         self, measured: Measured, last: Quantity, place: int
     ) -> tuple[int, Quantity | None]:
         """The 96 of "sats 88% on air, 96% on oxygen": a number of the same shape, with no name."""
-        stop, linked = min(len(self._tokens), place + _MOST_BETWEEN), False
+        stop, linked, strayed = min(len(self._tokens), place + _MOST_IN_SERIES), False, False
         while place < stop:
             form = self._form(place)
             found = self._at(place) if form[0].isdigit() else None
+            if found and found.is_time and not last.is_time:
+                place = found.after  # "10 ng/L, at 3 hours 120 ng/L".
+                continue
             if found:
-                alike = found.unit == last.unit and ("/" in found.number) == ("/" in last.number)
+                same = found.unit == last.unit or (linked and not found.unit)
+                alike = same and ("/" in found.number) == ("/" in last.number)
+                # "95%, EF 30%" is another thing's number, and "88%, 40% oxygen" a treatment.
+                delivered = self._form(found.after) in _DELIVERED or found.unit in ("L", "l")
+                alike = alike and not (strayed or delivered)
                 marked = linked or bool(last.unit) or (measured.paired and "/" in last.number)
                 fits = alike and marked and not last.is_time and units_for(measured, found.number)
-                return place, found if fits else None
+                if fits or not delivered:
+                    return place, found if fits else None
             piece = self._parsed.pieces[self._piece_at[place]]
-            if not (
-                form in _THEN
-                or piece.cued("before_number", "then")
-                or base(form) in self._treatments
-            ):
+            treats = base(form) in self._treatments
+            ends = form in ".!?\n" and not self._is_now(piece.after)
+            if ends or (piece.has("measures") and not treats) or piece.is_finding:
                 break
-            linked, place = linked or form in (">", "→", "to", "then", "now"), place + 1
+            if piece.cued("now", "again") or (form in (">", "→", "to") and not strayed):
+                linked, strayed = True, False
+            elif form in ",;":
+                linked = strayed = False
+            elif not (form in _THEN or piece.cued("before_number", "then") or treats):
+                linked, strayed = False, True
+            place = piece.after
         return place, None
+
+    def _is_now(self, place: int) -> bool:
+        return place < len(self._tokens) and self._parsed.pieces[self._piece_at[place]].cued("now")
 
     def _level(self, at: int, name: str) -> list[Value]:
         pieces = self._parsed.pieces
@@ -244,6 +302,9 @@ class ValueReader:
             level = next((level for level in LEVELS if piece and piece.cued(level)), "")
             if piece and level and piece.first not in self._used and not piece.joined:
                 if self._parsed.settings[at].denied and piece.form not in ("negative", "neg"):
+                    return []
+                # "Dropped by 30" is a change, and "(normal <14)" a laboratory's limit.
+                if self._form(piece.after) in ("by", "from", "range", "<", ">"):
                     return []
                 self.spent.add(at)
                 self._used.add(piece.first)
@@ -262,7 +323,8 @@ class ValueReader:
             if measured.paired == ("/" in found.number) and units_for(measured, found.number):
                 treatment, _ = self._treatment(measured, found.after, None)
                 own = self._values(name, self._piece_at[place], start, found)
-                values = [replace(value, treatment=treatment) for value in own]
+                doubt = doubt_of_unnamed(self._parsed, self._piece_at[place], found)
+                values = [replace(value, treatment=treatment, doubt=doubt) for value in own]
         self._used.update(range(place, found.after) if values else ())
         return values
 
@@ -287,11 +349,15 @@ class ValueReader:
         age = age_at(self._parsed.text, self._tokens, place, found, following)
         if age is None:
             return []
+        doubt = doubt_of_age(self._parsed, at, following)
         # Whose age it is shows in the word after it: "his 5-year-old son".
         owner = next((i for i, p in enumerate(following, at + 1) if p.start >= age.end), at)
         at = owner if pieces[owner].cued("relative", "child") else at
         self._sex_after(age.end, at)
-        return [Value(AGE, self._context(at), (token.start, age.end), token.form, age.unit)]
+        number = found.number if found.is_time and not found.up_to else token.form
+        return [
+            Value(AGE, self._context(at), (token.start, age.end), number, age.unit, doubt=doubt)
+        ]
 
     def _sex_after(self, end: int, at: int) -> None:
         if sex := sex_at(self._parsed.text, end):
@@ -308,6 +374,8 @@ class ValueReader:
 
     def _symptom_of(self, value: Value) -> Iterator[Mention]:
         measured = self._measures[value.measure]
+        if value.doubt:
+            return
         if measured.high and value.level == "high":
             yield Mention(measured.high.means, value.context, value.span, -1)
         units = [value.unit] if value.unit else units_for(measured, value.number or "0")

@@ -48,10 +48,15 @@ class Worded(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
         """Each in full: "lost|losing weight" is two."""
         for variety in varieties:
             for wording in items(getattr(self, variety)):
-                yield from map(" ".join, product(*_choices(wording)))
+                if "|" in wording or wording[0] == "!":
+                    yield from map(" ".join, product(*_choices(wording)))
+                else:
+                    yield wording
 
     def __post_init__(self) -> None:
         for wording in (w for variety in VARIETIES for w in items(getattr(self, variety))):
+            if "|" not in wording and wording.count(" ") < _MOST_WORDS - 1:
+                continue
             choices = _choices(wording)
             if len(choices) > _MOST_WORDS or prod(map(len, choices)) > _MOST_FORMS:
                 raise ValueError(f"{quote(wording)} is too long. Put commas between wordings")
@@ -191,8 +196,10 @@ class Vocabulary:
 
 
 def items(listed: Listed) -> list[str]:
-    pieces = re.split("[,،]", listed if isinstance(listed, str) else ",".join(listed))
-    return [item for item in (" ".join(piece.split()) for piece in pieces) if item]
+    if not listed:
+        return []
+    whole = " ".join((listed if isinstance(listed, str) else ",".join(listed)).split())
+    return list(filter(None, map(str.strip, whole.replace("،", ",").split(","))))
 
 
 def _choices(wording: str) -> list[list[str]]:

@@ -134,7 +134,7 @@ def report_training(folder, embedding):
         "askapatient": phrases,
         "patient_phrases": read_examples(folder / "patient_phrases.csv"),
     }
-    settings = Settings(embedding, dimensions=200, units=256, least_texts=1)
+    settings = Settings(embedding)
     for name, examples in sets.items():
         start = time.process_time()
         with tempfile.TemporaryDirectory() as scratch:

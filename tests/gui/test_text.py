@@ -109,3 +109,15 @@ def test_too_long_a_paste_is_refused_and_kept(user, alarm):
     pane = user.window.findings
     assert (user.dialog, "50,000" in pane.message.text()) == (None, True)
     assert len(pane.entry.text()) == 54_000
+
+
+def test_a_red_flag_with_no_node_raises_the_banner_until_it_is_ended(user):
+    user.start(hdsb.load("asia"))
+    user.enter("BP 70/40")
+    user.keys("Return")
+    assert "Unstable: get help now. Low blood pressure" in user.banners
+    banner = next(iter(user.window.banners.banners.values()))
+    assert banner.buttons[0].text() == "Low blood pressure has ended"
+    banner.buttons[0].click()
+    user.until(lambda: "Unstable" not in user.banners)
+    assert "Unstable" not in user.banners

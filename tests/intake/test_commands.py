@@ -58,6 +58,11 @@ def test_diagnose_enters_what_is_clear_and_lets_a_finding_settle_the_rest(hdsb_c
 
 def test_diagnose_warns_of_a_red_flag_that_the_network_cannot_hold(hdsb_command):
     out = hdsb_command("diagnose", "asia", "--text", "SOB, BP 70/40")[1]
+    assert out.startswith("UNSTABLE: GET HELP NOW\n  • Low blood pressure")
+
+
+def test_diagnose_warns_of_a_red_flag_that_it_did_not_enter(hdsb_command):
+    out = hdsb_command("diagnose", "chest-pain", "--text", "BP 70/40, then 120/80")[1]
     assert out.startswith("RED FLAG IN THE TEXT\n  • Unconfirmed: Low blood pressure.")
 
 

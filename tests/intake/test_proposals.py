@@ -59,7 +59,7 @@ def test_a_triage_line_fills_the_networks_ranges():
         ("troponin 54", {"?First troponin": "High, 54 ng/L or High, 54000 ng/L?"}),
         ("troponin raised", {"?First troponin": "Raised or High?"}),
         ("HR 110 -> 70", {"?Heart rate": "High, 110/min or Normal, 70/min?"}),
-        ("no fever, T 39", {"?Temperature": "Normal or High or High, 39 °C?"}),
+        ("no fever, T 39", {"?Temperature": "Normal or High, 39 °C?"}),
         ("return if temp over 39", {"?Temperature": "High"}),
         ("usual BP 150/90", {"?Systolic blood pressure": "Normal, 150 mmHg"}),
     ],

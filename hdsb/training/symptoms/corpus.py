@@ -58,6 +58,8 @@ def prepare(
         raise BadValueError(
             f"Fewer than two labels have {least_texts} different texts or more. "
             "Add texts, or lower --least-texts."
+            if least_texts > 1
+            else "The texts left for training have fewer than two labels. Add texts."
         )
     train = [text for text in texts if not labels.isdisjoint(text.labels)]
     dropped = len(frequency) - len(labels)

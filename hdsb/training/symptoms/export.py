@@ -1,7 +1,5 @@
 """A trained classifier as one ONNX file, which carries its own labels and words."""
 
-import logging
-import warnings
 from typing import Any
 
 import msgspec
@@ -15,9 +13,8 @@ from ...errors import TooLargeError
 from ...files import MEGABYTE
 from ...intake.model import METADATA_KEY, MOST_TOKENS, Card
 from ...runtime import MAX_BYTES
+from ..export import exported
 from .classifier import Classifier
-
-_OPSET = 18
 
 
 def check_size(embedding: nn.Module) -> None:
@@ -31,30 +28,14 @@ def check_size(embedding: nn.Module) -> None:
 
 def as_onnx(embedding: nn.Module, model: Classifier, card: Card, example: Tensor) -> bytes:
     """From "ids" for one text to "probabilities". `example` has at least two words."""
-    whole = _exported(nn.Sequential(embedding, model.norm).eval(), example[None])
+    front, length = (
+        nn.Sequential(embedding, model.norm),
+        torch.export.Dim("length", max=MOST_TOKENS),
+    )
+    whole = exported(front, {"ids": example[None]}, ["vectors"], {1: length})
     _append_classifier(whole.graph, model)
     helper.set_model_props(whole, {METADATA_KEY: msgspec.json.encode(card).decode()})
     return bytes(whole.SerializeToString())
-
-
-def _exported(module: nn.Module, example: Tensor) -> onnx.ModelProto:
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"):
-        program = torch.onnx.export(
-            module,
-            (example,),
-            input_names=["ids"],
-            output_names=["vectors"],
-            dynamic_shapes=({1: torch.export.Dim("length", max=MOST_TOKENS)},),
-            opset_version=_OPSET,
-            verbose=False,
-        )
-    assert program is not None
-    exported: onnx.ModelProto = program.model_proto
-    # The exporter notes each node's source line, with this computer's paths.
-    for node in exported.graph.node:
-        del node.metadata_props[:]
-    return exported
 
 
 def _append_classifier(graph: onnx.GraphProto, model: Classifier) -> None:

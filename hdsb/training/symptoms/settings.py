@@ -9,10 +9,10 @@ SKIP_GRAM, CBOW = "skip-gram", "cbow"
 class Settings:
     #: `SKIP_GRAM`, `CBOW`, or a BERT encoder's name or folder.
     embedding: str = SKIP_GRAM
-    dimensions: int = 100
-    units: int = 128
+    dimensions: int = 200
+    units: int = 256
     epochs: int = 50
     #: A label with fewer different texts than this is dropped.
-    least_texts: int = 10
+    least_texts: int = 1
     arabic_only: bool = False
     seed: int = 0

@@ -1,5 +1,6 @@
 import json
 import random
+import sys
 from dataclasses import replace
 
 import pytest
@@ -45,6 +46,15 @@ def test_the_command_learns_a_toy_task_and_the_site_uses_the_model(hdsb_command,
         ("Headache", "R51", None),
         ("Glumness", "", None),
     ]
+
+
+@pytest.mark.parametrize(("embedding", "library"), [("cbow", "gensim"), ("bert", "transformers")])
+def test_a_missing_library_is_one_line(hdsb_command, tmp_path, monkeypatch, embedding, library):
+    monkeypatch.setitem(sys.modules, library, None)
+    status, _, error = hdsb_command(
+        "train", "symptoms", "-o", tmp_path / "m.onnx", "--embedding", embedding
+    )
+    assert (status, f"needs {library}" in error, error.count("\n")) == (2, True, 1)
 
 
 def test_one_seed_gives_one_word2vec_and_cbow_is_another():
