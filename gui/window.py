@@ -108,7 +108,7 @@ class Window(QMainWindow):
     def _arrange(self) -> None:
         upright = Qt.Orientation.Vertical
         left = _splitter(upright, (self.findings, 400, 3), (self.orders, 250, 1))
-        self.advice = _splitter(upright, (self.differential, 410, 3), (self.next, 250, 1))
+        self.advice = _splitter(upright, (self.differential, 385, 3), (self.next, 275, 1))
         self._panes = _splitter(
             Qt.Orientation.Horizontal, (left, 280, 0), (self.centre, 670, 1), (self.advice, 400, 0)
         )

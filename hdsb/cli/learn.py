@@ -18,5 +18,6 @@ def learn(
     """Learn a naive Bayes network from inquiry cases."""
     network = naive_bayes(read_consultations(cases), printable(output.stem), printable(cases.name))
     save(network, output)
-    size = f"{len(next(iter(network.nodes.values())).states):,} diseases and {len(network.orders):,} symptoms"
+    diseases = next(iter(network.nodes.values())).states
+    size = f"{len(diseases):,} diseases and {len(network.orders):,} symptoms"
     print(printable(f"Wrote {output}: {size}. {network.about.checks}"))

@@ -35,27 +35,30 @@ class Facts:
 def facts(model: Model, groups: Sequence[Group]) -> Facts:
     known = _known(model)
     rows = [known.get(group) or known.setdefault(group, _row(model, group)) for group in groups]
-    stage, bedside, harmful, results, normal, abnormal = np.array(rows).T[..., None]
+    table = np.frombuffer(b"".join(rows)).reshape(len(rows), -1)
+    stage, bedside, harmful, results, normal, abnormal = table.T[..., None]
     return Facts(stage, bedside > 0, harmful > 0, results, normal.astype(np.intp), abnormal)
 
 
 @lru_cache(maxsize=8)
-def _known(model: Model) -> dict[Group, tuple[float, ...]]:
+def _known(model: Model) -> dict[Group, bytes]:
     return {}
 
 
-def _row(model: Model, group: Group) -> tuple[float, ...]:
+def _row(model: Model, group: Group) -> bytes:
+    """Packed, since joining bytes is several times quicker than converting lists."""
     nodes = [model.network.nodes[name] for name in group]
     chances = [model.prior.posteriors[name] for name in group]
     usual = [
         int(chance.argmax()) if node.normal is None else node.states.index(node.normal)
         for node, chance in zip(nodes, chances, strict=True)
     ]
-    return (
-        float(STAGES.index(nodes[0].stage)),
-        float(nodes[0].service in AT_THE_BEDSIDE),
-        float(bool(nodes[0].harm)),
-        float(len(nodes)),
-        float(np.ravel_multi_index(usual, [len(chance) for chance in chances])),
-        1 - math.prod(float(chance[i]) for chance, i in zip(chances, usual, strict=True)),
+    row = (
+        STAGES.index(nodes[0].stage),
+        nodes[0].service in AT_THE_BEDSIDE,
+        bool(nodes[0].harm),
+        len(nodes),
+        np.ravel_multi_index(usual, [len(chance) for chance in chances]),
+        1 - math.prod(chance[i] for chance, i in zip(chances, usual, strict=True)),
     )
+    return np.array(row, float).tobytes()

@@ -67,16 +67,14 @@ class Forecast:
             each += weight * branch_each
         return Information(whole, each)
 
-    def chance_under(self, limits: Array) -> Array:
-        """The chance that a group leaves a diagnosis under its limit: (diagnoses, groups)."""
-        return self.found.groups.total(_under(*self.split, limits), axis=1)
-
     def chance_awaited_under(self, limits: Array) -> Array:
-        """The same for all the awaited results together: (diagnoses,)."""
+        """The chance that the awaited results leave each diagnosis under its limit."""
         if not self._pending:
             return np.zeros_like(limits)
-        chance: Array = _under(*self._awaited, limits).sum(axis=1)
-        return chance
+        present, absent = self._awaited
+        chance = present + absent
+        under: Array = (chance * (present < limits[:, None] * chance)).sum(axis=1)
+        return under
 
     def expected_change(self, hypothesis: str, state: int | None) -> tuple[Array, Array]:
         """Eq. 2 before the division by cost, for each group: alone, and beside awaited results."""
@@ -163,8 +161,3 @@ def _doubt(present: Array, absent: Array) -> Array:
         return chance * np.log2(np.maximum(chance, 1e-300))
 
     return term(present + absent) - term(present) - term(absent)
-
-
-def _under(present: Array, absent: Array, limits: Array) -> Array:
-    chance = present + absent
-    return np.where(present < limits[:, None] * chance, chance, 0.0)

@@ -9,16 +9,16 @@ import numpy as np
 from ..inference import Beliefs
 from ..network import Node
 from ..reasoning.blocks import Numbers
-from ..reasoning.model import Model
+from ..reasoning.model import Model, Outlook
 from ..reasoning.value import Group
 from ..reasoning.wording import duration
 from .facts import AT_THE_BEDSIDE, facts
 from .forecast import Forecast
 from .policy import Policy
 from .prospect import BLOCKED, Awaited, Doubt, Indices, Offer, Prospect
-from .rules import REDUNDANT, Ruling, Tier, apply_rules, could_reopen
+from .rules import REDUNDANT, Ruling, Tier, apply_rules
 from .situation import Pace, Situation
-from .step import Step, risk_labels, what_it_tells
+from .step import Step, leading, what_it_tells
 from .triage import triage
 
 MOST_STEPS = 5
@@ -31,6 +31,9 @@ RUNNER_UP = 1 / 4
 FOREGONE = 1e-4
 #: Rounding leaves about this much value on a test that has none.
 _NOTHING = 1e-12
+#: Beyond the `_FEW` most probable, a diagnosis is negligible under this share of its threshold, or
+#: of 2%. It still counts in the information on the whole differential.
+_FEW, _NEGLIGIBLE = 16, 1 / 200
 
 
 class _Entry(NamedTuple):
@@ -137,16 +140,16 @@ class Planner:
 
     def _step(self, i: int) -> Step:
         prospect, ruling = self._prospect, self._ruling
-        addresses = ruling.addresses[:, i, 0]
+        addresses, reopens = ruling.addresses[:, i, 0], ruling.reopens[:, i, 0]
+        risks = [self._labels[row] for row in prospect.risks.tolist()]
         if self._groups[i] in self._triage:
             why = self._triage[self._groups[i]]
         elif addresses.any():
-            why = f"Helps to exclude or confirm {risk_labels(self._model, addresses)}"
-        elif ruling.owed[i, 0] and (reopens := could_reopen(prospect)[:, i, 0]).any():
-            bits = prospect.each[prospect.risks, i, 0] * reopens
-            why = f"Could reopen {risk_labels(self._model, bits)}"
+            why = f"Helps to exclude or confirm {leading(risks, addresses)}"
+        elif ruling.owed[i, 0] and reopens.any():
+            why = f"Could reopen {leading(risks, prospect.each[prospect.risks, i, 0] * reopens)}"
         else:
-            why = what_it_tells(self._model, prospect, i)
+            why = what_it_tells(self._labels, prospect, i)
         return self._through_gate(i, why, bool(addresses.any()))
 
     def _through_gate(self, i: int, why: str, risk: bool) -> Step:
@@ -191,29 +194,45 @@ class Planner:
         return ruling
 
     @cached_property
+    def _outlook(self) -> Outlook:
+        return self._model.outlook(self._beliefs.findings)
+
+    @cached_property
+    def _rows(self) -> Indices:
+        """The diagnoses that the prospect holds. Of many, it leaves out the negligible ones."""
+        probability, limits = self._outlook.probability, self._model.limits
+        least = np.where(limits > 0, np.minimum(limits, 0.02), 0.02) * _NEGLIGIBLE
+        return np.flatnonzero(probability >= np.minimum(least, np.sort(probability)[-_FEW:][0]))
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return [self._model.diagnoses[row].label for row in self._rows.tolist()]
+
+    @cached_property
     def _prospect(self) -> Prospect:
         model, situation, forecast = self._model, self._situation, self._forecast
-        outlook = model.outlook(self._beliefs.findings)
-        is_open = np.array([key in situation.open_risks for key in model.position])
-        sides = (outlook.probability, outlook.against, model.limits)
-        probability, against, limits = map(_for_one_patient, sides)
-        doubt = Doubt(probability, against, limits, is_open[:, None], len(model.rows) > 1)
-        present, absent = map(_for_one_patient, forecast.split)
+        is_open = np.zeros((len(model.diagnoses), 1), bool)
+        is_open[[model.position[key] for key in situation.open_risks]] = True
+        sides = (self._outlook.probability, self._outlook.against, model.limits, *forecast.split)
+        probability, against, limits, present, absent = map(self._kept, sides)
         asked = {model.network.ordered_with(n) for n in (*situation.answered, *situation.pending)}
         return Prospect(
-            doubt,
+            Doubt(probability, against, limits, is_open[self._rows], len(model.rows) > 1),
             facts(model, self._groups),
             self._offer(),
             present,
             absent,
             forecast.found.groups,
             _for_one_patient(forecast.alone.whole),
-            _for_one_patient(forecast.alone.each),
+            self._kept(forecast.alone.each),
             np.array([len(asked)]),
             model.network.about.least_value,
             np.array([situation.pace is not Pace.QUICK]),
             self._awaited() if situation.pending else None,
         )
+
+    def _kept(self, by_diagnosis: Numbers) -> Numbers:
+        return _for_one_patient(by_diagnosis[self._rows])
 
     def _offer(self) -> Offer:
         situation, firsts = self._situation, self._firsts
@@ -227,8 +246,8 @@ class Planner:
         latest = max(situation.pending.values())
         return Awaited(
             _for_one_patient(beside.whole),
-            _for_one_patient(beside.each),
-            self._forecast.chance_awaited_under(self._model.limits)[:, None],
+            self._kept(beside.each),
+            self._kept(self._forecast.chance_awaited_under(self._model.limits)),
             np.array([situation.terms.turnaround(node) < latest for node in self._firsts])[:, None],
         )
 

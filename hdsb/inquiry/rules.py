@@ -74,6 +74,8 @@ class Ruling:
     owed: Mask
     #: The share of each risk that a step addresses, as (risks, steps, patients); mostly zero.
     addresses: Numbers
+    #: Where a step could reopen an excluded risk, in the same shape.
+    reopens: Mask
 
     @property
     def first_tier(self) -> Indices:
@@ -91,11 +93,12 @@ def apply_rules(prospect: Prospect) -> Ruling:
     acceptable = np.isfinite(offer.burden) & (worth_harm | ~facts.harmful)
     optional &= acceptable & offer.of_first(acceptable)
     tier = np.where(optional, Tier.OPTIONAL, Tier.NOT_OFFERED)
-    clinical, addresses = facts.stage < TEST, prospect.excludes
-    if prospect.risks.size:
+    clinical, addresses = facts.stage < TEST, np.zeros_like(prospect.excludes)
+    tier[_chases_the_excluded(prospect) & ~clinical] = Tier.NOT_OFFERED
+    if prospect.doubt.open.any():
         addresses, held_back = _addressing(prospect, askable)
         addressing = addresses > 0
-        tier[held_back | (_chases_the_excluded(prospect) & ~clinical)] = Tier.NOT_OFFERED
+        tier[held_back] = Tier.NOT_OFFERED
         tier[addressing.any(axis=0)] = Tier.RISK_LATER
         tier[(addressing & ~_may_be_spared(prospect, addressing, clinical)).any(axis=0)] = Tier.RISK
         quick_look, decisive = _pressing(prospect, addresses)
@@ -103,16 +106,16 @@ def apply_rules(prospect: Prospect) -> Ruling:
         tier[quick_look] = Tier.QUICK_LOOK
     optional = tier == Tier.OPTIONAL
     telling = optional & clinical & (added / offer.cost >= TELLING * prospect.least_value)
-    screens = optional & clinical & could_reopen(prospect).any(axis=0)
+    reopens = _could_reopen(prospect)
+    screens = optional & clinical & reopens.any(axis=0)
     owed = (telling | screens) & prospect.cautious
     stage = np.where(telling | owed, facts.stage, TEST).min(axis=0)
     waits = (facts.stage > stage) | _matched_earlier(prospect, optional)
     tier[optional & waits] = Tier.LATER_STAGE
-    return Ruling(tier, owed & (tier == Tier.OPTIONAL), addresses)
+    return Ruling(tier, owed & (tier == Tier.OPTIONAL), addresses, reopens)
 
 
-def could_reopen(prospect: Prospect) -> Mask:
-    """Where a step bears on an excluded risk, as (risks, steps, patients)."""
+def _could_reopen(prospect: Prospect) -> Mask:
     doubt, risks = prospect.doubt, prospect.risks
     screens = prospect.each[risks] >= SCREENS * doubt.limit[risks, None]
     return (prospect.reopens >= REOPENS) | (screens & doubt.excluded[risks, None])

@@ -1,12 +1,12 @@
 """A suggestion, and the reason for it in plain words."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..network import Array
-from ..reasoning.model import Model
 from ..reasoning.value import Group
 from ..reasoning.wording import duration, listing
 from .prospect import Prospect
@@ -60,14 +60,12 @@ class Step:
         )
 
 
-def risk_labels(model: Model, weights: Array) -> str:
-    """The one or two can't-miss diagnoses with the most weight, from a weight for each."""
-    risks = np.flatnonzero(model.limits)
-    best = np.argsort(-weights, kind="stable")[:2]
-    return listing(model.diagnoses[risks[i]].label for i in best if weights[i] > 0)
+def leading(labels: Sequence[str], weights: Array) -> str:
+    """The one or two labels with the most weight."""
+    return listing(labels[i] for i in np.argsort(-weights, kind="stable")[:2] if weights[i] > 0)
 
 
-def what_it_tells(model: Model, prospect: Prospect, step: int) -> str:
+def what_it_tells(labels: Sequence[str], prospect: Prospect, step: int) -> str:
     """Two diagnoses are separated if the answers that raise one lower the other."""
     bits = (prospect.awaited or prospect).each[:, step, 0]
     start = prospect.outcomes.starts[step]
@@ -77,7 +75,6 @@ def what_it_tells(model: Model, prospect: Prospect, step: int) -> str:
         - prospect.doubt.probability * prospect.chance[:, outcomes, 0]
     )
     first, *others = (i for i in np.argsort(-bits)[:4] if bits[i] >= _WORTH_NAMING * bits.max())
-    labels = {i: model.diagnoses[i].label for i in (first, *others)}
     for other in others:
         if shifts[first] @ shifts[other] < 0:
             return f"Separates {labels[first]} from {labels[other]}"
