@@ -116,7 +116,7 @@ class Banners(QWidget):
             # A flag with no node has no finding to revise, so it is ended here.
             outside = [flag.label for flag in state.evidence.flags if not flag.node]
             endings = (
-                (f"{label} has ended", ev.Noted(f"{label} has ended.", ends=(label,)))
+                (f"Clear: {label}", ev.Noted(f"Red flag cleared: {label}", ends=(label,)))
                 for label in outside[:_MOST_BUTTONS]
             )
             yield notice(Tone.RED, f"⚠ {wording.UNSTABLE}. {', '.join(flags)}.", *endings)

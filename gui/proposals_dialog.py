@@ -21,7 +21,7 @@ from .theme import Tone
 from .widgets import Panel, Text, action, literal, passing_menu, row
 
 _KEYS = "Enter accepts all that is ticked · Space ticks · ← → change the value · F2 types one"
-_MOST_QUOTED = 50
+_MOST_QUOTED = 100
 
 
 class _Choices(Rows):
@@ -53,7 +53,7 @@ class _Choices(Rows):
 
 class ProposalsDialog(Dialog):
     def __init__(self, parent: QWidget, desk: Desk, case: Case, read: Proposals) -> None:
-        self._desk, self._case, self._text = desk, case, read.text
+        self._desk, self._case, self._read = desk, case, read
         self.proposals = list(read.proposals)
         self.warning = Text(f"⚠ Red flag in the text. {read.warning()}", Tone.RED, bold=True)
         banner = Panel(Tone.RED)
@@ -84,7 +84,7 @@ class ProposalsDialog(Dialog):
         self.rows.setFocus()
 
     def submit(self) -> None:
-        text = self._text if self.keep_text.isChecked() else ""
+        text = self._read.text if self.keep_text.isChecked() else ""
         change = partial(accept, proposals=self.proposals, text=text)
         self._desk.act(self._case, change, self.accept, self.refuse)
 
@@ -133,7 +133,7 @@ class ProposalsDialog(Dialog):
 
     def _draw(self) -> None:
         proposals, current = self.proposals, self._current
-        rows = [_row(place, proposal, self._text) for place, proposal in enumerate(proposals)]
+        rows = [_row(place, proposal, self._read) for place, proposal in enumerate(proposals)]
         self.rows.fill(rows, "No finding was recognised in this text.")
         marks = ((span, _mark(proposal)) for proposal in proposals for span in proposal.spans)
         self.marked.mark(marks, current.spans if current else ())
@@ -148,9 +148,9 @@ def _mark(proposal: Proposal) -> Mark:
     return Mark.PRESENT if proposal.chosen.abnormal else Mark.NORMAL
 
 
-def _row(place: int, proposal: Proposal, text: str) -> Row:
+def _row(place: int, proposal: Proposal, read: Proposals) -> Row:
     if proposal.spans:
-        quoted = printable(text[slice(*proposal.spans[0])])[:_MOST_QUOTED]
+        quoted = printable(read.around(proposal.spans[0]))[:_MOST_QUOTED]
         source = f"In the text: “{quoted}”."
     else:
         source = "Suggested by a model. It is not in the text."

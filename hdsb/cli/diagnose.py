@@ -15,8 +15,7 @@ from ..errors import BadValueError
 from ..exchange import report
 from ..inquiry.situation import Pace
 from ..network import load
-from ..network.names import quote
-from ..reasoning.wording import UNSTABLE
+from ..reasoning.wording import UNSTABLE, printable
 from ..ward.site import Site, load_site
 from .symptoms import given_text
 
@@ -89,7 +88,7 @@ def _text_sections(read: "Proposals", now: Assessment) -> list[report.Section]:
     entered: list[report.Line] = []
     open_questions: list[report.Line] = []
     for proposal in read.proposals:
-        said = ", ".join(dict.fromkeys(quote(read.text[slice(*s)]) for s in proposal.spans))
+        said = ", ".join(dict.fromkeys(f"“{printable(read.around(s))}”" for s in proposal.spans))
         where = "" if proposal.node else " (not in this network)"
         line = f"{proposal.label}{where}: {proposal.value}, from {said}"
         details = (proposal.remark,) if proposal.remark else ()

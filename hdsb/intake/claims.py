@@ -9,8 +9,9 @@ from ..case import Case
 from ..case.typed import read_value
 from ..errors import HdsbError
 from ..network import Node
+from ..network.measure import Measure
 from ..network.names import quote
-from ..network.units import show_unit
+from ..network.units import convert, show_unit
 from .context import Context
 from .lexicon import Span
 from .links import Condition, Link, Links
@@ -172,6 +173,8 @@ def _readings(
             units = list(dict.fromkeys((node.measure.unit, *node.measure.other_units, *units)))
     elif not value.unit and node.measure and (required or node.measure.confusable):
         units = [node.measure.unit, *node.measure.other_units, *node.measure.confusable]
+    elif value.unit and node.measure:
+        units = _qualified(node.measure, value.unit) or units
     tail = f" on {value.treatment}" * bool(value.treatment) + f" at {value.time}" * bool(value.time)
     readings: dict[tuple[str | None, float | None], str] = {}
     errors = []
@@ -191,7 +194,19 @@ def _readings(
     if len(readings) > 1 and len(states) == 1 and not required:
         # The unit is in doubt but the state is not, so the state alone is proposed.
         return (f"{states.pop()}{tail}",), ""
+    if value.unit:
+        return tuple(readings.values()), f"Is it {' or '.join(readings.values())}?"
     return tuple(readings.values()), f"{quote(value.number)} has no unit. Which is it?"
+
+
+def _qualified(measure: Measure, unit: str) -> list[str]:
+    """A D-dimer in "ng/mL" is in "ng/mL FEU" or "ng/mL DDU". Empty if the unit is whole."""
+    if convert(1, unit, measure.unit) is not None:
+        return []
+    shown = (show_unit(own).partition(" ")[2] for own in (measure.unit, *measure.other_units))
+    kinds = [kind for kind in dict.fromkeys(shown) if kind]
+    whole = any(kind.casefold() in unit.casefold() for kind in kinds)
+    return [] if whole else [f"{unit} {kind}" for kind in kinds]
 
 
 def _states_at(node: Node, level: str) -> tuple[str, ...]:

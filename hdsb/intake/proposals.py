@@ -1,5 +1,6 @@
 """What a text would add to a case. Nothing is added until `accept` is called."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -32,6 +33,7 @@ from .vocabulary import Kind, Vocabulary
 PRESENT, ABSENT = "Present", "Absent"
 _CONFLICT = "The text gives more than one value. Which holds now?"
 _MOST_OPTIONS, _MOST_NAMED = 9, 4
+_CLAUSE_END, _AROUND = re.compile(r"[.,;!?،؛؟](?!\d)|[\r\n•]"), 24
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,17 @@ class Proposals:
     proposals: tuple[Proposal, ...]
     #: The labels of the red flags that the text raises. No one has confirmed them.
     red_flags: tuple[str, ...]
+
+    def around(self, span: Span) -> str:
+        """With the nearby words of its clause, so that "no fever" is not quoted as "fever"."""
+        start, end = max(0, span[0] - _AROUND), span[1] + _AROUND
+        *earlier, before = _CLAUSE_END.split(self.text[start : span[0]])
+        after, *later = _CLAUSE_END.split(self.text[span[1] : end])
+        if start and not earlier:
+            before = "…" + before.partition(" ")[2]
+        if end < len(self.text) and not later:
+            after = after.rpartition(" ")[0] + "…"
+        return f"{before}{self.text[slice(*span)]}{after}".strip()
 
     def warning(self, standing: Iterable[str] = ()) -> str:
         """What to say of the red flags, but for those `standing` in the case. It may be blank."""

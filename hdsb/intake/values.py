@@ -235,15 +235,17 @@ class ValueReader:
                     return "" if untreated else measured.treatment, max(after, place + 1)
                 # "92%, on 28% oxygen" and "on oxygen, sats 92%" are each one statement.
                 under = under or "on" in (form, self._form(place + 1) * (form == ","))
-                passed = under if places is ahead else place == places[0] and self._is_given(place)
+                passed = under if places is ahead else self._is_given(place, name_at)
                 if form in (".;\n" if passed else ",.;\n%") or piece.has("measures"):
                     break
                 if piece.is_finding:
                     break
         return "", after
 
-    def _is_given(self, comma: int) -> bool:
-        """Whether the item that ends here is only a treatment, with no value of its own."""
+    def _is_given(self, comma: int, name_at: int | None) -> bool:
+        """Whether the item just before a name is only a treatment, with no value of its own."""
+        if comma + 1 != name_at:
+            return False
         for place in range(comma - 1, max(-1, comma - _MOST_BETWEEN), -1):
             if self._form(place) == "on":
                 return not {place - 1, place - 2} & self._used

@@ -37,6 +37,7 @@ def test_a_note_is_proposed_and_enters_with_one_key_and_leaves_with_one_undo(use
     ]
     assert [line[0] for line in shown(user)[6:]] == ["☐"] * 5
     assert "Not in this network" in user.dialog.rows.rows[4].detail
+    assert user.dialog.rows.rows[3].detail == "In the text: “no cough”."
     assert marked(user) == {"67", "M", "chest pain", "cough", "Earache", "BP 85/50"}
     assert "Unconfirmed: Low blood pressure" in user.dialog.warning.text()
     assert (case.state.findings, user.banners) == ({}, "")
@@ -117,7 +118,7 @@ def test_a_red_flag_with_no_node_raises_the_banner_until_it_is_ended(user):
     user.keys("Return")
     assert "Unstable: get help now. Low blood pressure" in user.banners
     banner = next(iter(user.window.banners.banners.values()))
-    assert banner.buttons[0].text() == "Low blood pressure has ended"
+    assert banner.buttons[0].text() == "Clear: Low blood pressure"
     banner.buttons[0].click()
     user.until(lambda: "Unstable" not in user.banners)
     assert "Unstable" not in user.banners

@@ -28,6 +28,9 @@ NUMBERS = {
     "a reference range is passed over": [
         ("D-dimer (normal <500): 1200 ng/mL FEU", {"D-dimer": "High, 1200 ng/mL FEU"}),
     ],
+    "half a unit is asked about": [
+        ("D-dimer 0.4 ug/mL", {"?D-dimer": "Normal, 400 ng/mL FEU or Raised, 800 ng/mL FEU?"}),
+    ],
     "a dose, a limit, a change or a decade is not ticked": [
         ("on Advair 250/50", {f"?{BP}": "High, 250 mmHg"}),
         ("on Advair 250/50. BP 130/80", {BP: "Normal, 130 mmHg"}),
