@@ -103,7 +103,7 @@ def naive_bayes(consultations: Sequence[Consultation], name: str, source: str) -
         checks=f"Told every symptom, it was right in {checks[smoothing][1]:.1%} of the cases of a "
         f"{FOLDS}-fold cross-validation. It has not been validated on other patients.",
         costs="Every question is taken to cost 1.",
-        least_value=0.02,
+        least_value=0.018,
     )
     return Network(name, nodes, about)
 
