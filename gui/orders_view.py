@@ -55,7 +55,7 @@ class OrdersView(QWidget):
         ward = station.ward_of(case)
         due = [order.due_at or ward.due.get((case.id, order.id)) for order in state.pending]
         paused = case.is_simulation and not station.clocks[case.id].speed
-        wanted = case.id, state.orders, due, ward.out, paused, shown.at.date()
+        wanted = case.id, state.orders, state.cost, due, ward.out, paused, shown.at.date()
         if wanted == self._drawn:
             return
         self._drawn = wanted
@@ -72,7 +72,7 @@ class OrdersView(QWidget):
         self.enter.setVisible(not state.play)
         if state.pending and not self._pending():
             self.rows.select(state.pending[0].id)
-        self.total.put(f"cost so far {state.cost:g}" if state.orders else "")
+        self.total.put(f"cost so far {state.cost:g}" if state.orders or state.cost else "")
         if shown.log.header.kind is Kind.PATIENT:
             self.notice.say("Nothing is sent to a laboratory. Due times are estimates.")
         else:

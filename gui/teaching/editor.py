@@ -14,7 +14,7 @@ from hdsb.errors import BadValueError
 from hdsb.exchange.report import Section
 from hdsb.teaching.casting import ScenarioError, cast
 from hdsb.teaching.preview import cautions, preview
-from hdsb.teaching.scenario import SUFFIX, Scenario, checked, save_scenario
+from hdsb.teaching.scenario import SUFFIX, Scenario, bundled_scenarios, checked, save_scenario
 
 from ..dialogs import Dialog, ask_first, choose_file, form, line_edit, page
 from ..theme import Tone
@@ -46,7 +46,8 @@ class Editor(Dialog):
         for text, pressed in (("Save &as…", self._save_as), ("&Hand out…", self._hand_out)):
             self.buttons.addButton(button(text, pressed), QDialogButtonBox.ButtonRole.ActionRole)
         fill_screen(self, teach.window)
-        self._saved = self.scenario()
+        #: What can be had again after closing.
+        self._saved: Scenario | None = self.scenario()
         self._later = QTimer(self, singleShot=True, interval=250)
         self._later.timeout.connect(self._check)
         self._follow_edits()
@@ -241,4 +242,11 @@ class Editor(Dialog):
 
     def _hand_out(self) -> None:
         if scenario := self._finished():
-            HandoutDialog(self, self._teach, scenario).open()
+            dialog = HandoutDialog(self, self._teach, scenario)
+            dialog.accepted.connect(self._handed_out)
+            dialog.open()
+
+    def _handed_out(self) -> None:
+        """A handout cannot be edited, so a drawn scenario is now worth asking about."""
+        if self._path is None and self._base not in bundled_scenarios().values():
+            self._saved = None

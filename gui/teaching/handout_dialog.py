@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from hdsb.case.events import Support
 from hdsb.exchange.report import Line, Section, as_html
 from hdsb.teaching.handout import HANDOUT_SUFFIX, Handout, prepare, save_handout
+from hdsb.teaching.preview import disagreements
 from hdsb.teaching.roster import assign, read_names
 from hdsb.teaching.scenario import Scenario
 
@@ -67,11 +68,13 @@ class HandoutDialog(Dialog):
         def saved(path: Path) -> None:
             self.accept()
             sections = [Section("Saved", (Line(f"Send learners this file: {path}"),))]
+            if doubts := tuple(map(Line, disagreements(handout))):
+                sections.insert(0, Section("Check this before you send it", doubts, urgent=True))
             for arm in (Support.FULL, Support.OFF) if handout.arms else ():
                 names = (Line(name) for name, drawn in handout.arms.items() if drawn is arm)
                 sections.append(Section(f"Support {arm}", tuple(names)))
-            shown = show_page(self._editor, "The handout", as_html(sections))
-            shown.resize(560, 480 if handout.arms else 180)
+            shown = show_page(self._editor, "The handout", as_html(sections, Tone.RED.ink.name()))
+            shown.resize(560, 480 if handout.arms else 280 if doubts else 180)
 
         def save(path: Path) -> None:
             self._teach.run("Saving", lambda _: save_handout(handout, path), lambda _: saved(path))

@@ -3,6 +3,7 @@
 It reads the case's record and never an assessment, so it has nothing to give away.
 """
 
+import math
 from collections.abc import Callable
 from datetime import datetime
 from html import escape
@@ -26,6 +27,8 @@ from .own_differential import CommitDialog, OwnDifferential
 from .steps_view import StepsView
 
 _NEWS = (ev.Announced, ev.Hinted, ev.HelpCalled, ev.TimeUp, ev.Committed)
+#: The story grows between these heights, and then scrolls.
+_STORY_LINES = 4, 11
 
 
 class PlayView(QWidget):
@@ -36,7 +39,8 @@ class PlayView(QWidget):
         self._told = "", ""
         self.story = page("The story so far")
         self.story.document().setDocumentMargin(6)
-        self.story.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 18)
+        self.story.document().documentLayout().documentSizeChanged.connect(self._fit_story)
+        self._fit_story()
         self.news = Text(bold=True, most=330)
         self.latest = Panel(Tone.ORANGE)
         column(self.news, parent=self.latest, margin=6)
@@ -100,6 +104,11 @@ class PlayView(QWidget):
     def _case_changed(self, case: Case) -> None:
         if case is self._desk.current:
             self.refresh()
+
+    def _fit_story(self) -> None:
+        least, most = (lines * self.fontMetrics().lineSpacing() + 18 for lines in _STORY_LINES)
+        needed = math.ceil(self.story.document().size().height()) + 2 * self.story.frameWidth()
+        self.story.setFixedHeight(min(most, max(least, needed)))
 
     def _show(self, focus: QWidget) -> None:
         self._tabs.setCurrentWidget(self)

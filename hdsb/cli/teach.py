@@ -81,6 +81,7 @@ def handout(
 ) -> None:
     """Write the copy for learners, which does not show the answer in a text editor."""
     from ..teaching.handout import HANDOUT_SUFFIX, prepare, save_handout
+    from ..teaching.preview import disagreements
     from ..teaching.roster import read_names
 
     if file.suffix.lower() != HANDOUT_SUFFIX:
@@ -91,6 +92,8 @@ def handout(
     if learners:
         made = made.randomised(read_names(read_text(learners, 2 * MEGABYTE)), draw)
     save_handout(made.with_support(support) if support else made, file)
+    for warning in disagreements(made):
+        typer.echo(printable(warning), err=True)
     for name, arm in made.arms.items():
         print(f"{name}: support {arm}")
 

@@ -24,6 +24,7 @@ from .scenario import Scenario
 #: Unless the scenario says, a hint costs this many times the network's middling step.
 HINT_STEPS = 3
 _HINTED = 3
+NO_STEP = "No further step is both affordable and worth taking."
 
 
 class Par(msgspec.Struct, frozen=True):
@@ -104,24 +105,24 @@ def hint_price(log: Log) -> float:
     return brief_of(log).scenario.hint_price or HINT_STEPS * median(costs or [1.0])
 
 
-def suggestions(now: Assessment) -> list[Step]:
-    """The policy's next steps, without those that are marked harmful or cannot be paid for."""
+def suggestions(now: Assessment, fee: float = 0.0) -> list[Step]:
+    """The policy's next steps, less any that are harmful or that cannot be paid for after `fee`."""
     log, play = now.log, play_of(now.log)
     answer, minute = brief_of(log).answer, minute_of(log, now.at)
     return [
         step
         for step in now.next_steps
         if not answer.forbids(log.network.ordered_with(step.node), minute)
-        and play.affords(step.cost, log.state.cost)
+        and play.affords(step.cost, log.state.cost + fee)
     ]
 
 
 def step_hint(log: Log, at: datetime) -> ev.Hinted:
     now = Assessment(log, at)
-    if steps := suggestions(now):
-        text = f"{steps[0].label}. {steps[0].why}."
+    if steps := suggestions(now, hint_price(log)):
+        text = f"Next step: {steps[0].label}. {steps[0].why}."
     else:
-        text = "Wait for your results." if log.state.pending else "No further step is worth taking."
+        text = "Wait for your results." if log.state.pending else NO_STEP
     return ev.Hinted(f"{UNSTABLE}. {text}" if now.red_flags else text, hint_price(log))
 
 

@@ -31,6 +31,9 @@ class Debrief:
         """The outcome and the reasoning, which are judged apart."""
         trace, sound = self.trace, self.score.support >= SOUND
         chance = percent(trace.chance(trace.committed.key, trace.end))
+        if sound and (risks := trace.needlessly_open):
+            outcome = "Right, but" if trace.right else "Not the patient's diagnosis, and"
+            return f"{outcome} you had not excluded {listing(map(trace.label, risks), 3)}."
         if trace.right and sound:
             return "Right, and well supported by what you knew."
         if trace.right:

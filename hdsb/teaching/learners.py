@@ -49,9 +49,9 @@ def policy(sitting: Sitting, rng: random.Random) -> None:
 
 
 def at_random(sitting: Sitting, rng: random.Random) -> None:
-    """Takes from 3 to 15 steps at random, and then names the most probable diagnosis."""
+    """Takes from 3 to 15 steps at random, but never all, and names the most probable diagnosis."""
     steps = _unasked(sitting.case)
-    _take_all(sitting, rng.sample(steps, min(len(steps), rng.randint(3, 15))))
+    _take_all(sitting, rng.sample(steps, min(len(steps[1:]), rng.randint(3, 15))))
     _conclude(sitting.case)
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ..exchange.report import Line, Section
-from ..network import Role
+from ..network import Network, Role
 from ..network.names import fold
 from ..reasoning.model import model_of
 from ..reasoning.wording import percent
 from ..ward.script import Phase
-from .attempt import opening
+from .attempt import Par, open_brief, opening
 from .casting import Cast
 from .handout import Handout
 from .learners import par_of, simulate
@@ -38,13 +38,7 @@ def preview(cast: Cast, progress: Progress = lambda *_: None) -> list[Section]:
     for done, learner in enumerate(_TRIED, 1):
         progress(done, len(_TRIED) + 1)
         scores[learner] = score(simulate(handout.begin(learner), learner).log)
-    warnings = cautions(cast)
-    ending = f"{network.diagnoses[par.diagnosis].label} at {percent(par.probability)}"
-    if par.diagnosis not in cast.answer.accepted(par.minutes):
-        warnings.append(
-            f"The policy ends with {ending}. Scores follow what the findings support, so learners "
-            "who name your diagnosis will score less than those who agree with it."
-        )
+    warnings, ending = [*cautions(cast), *disagreements(handout)], _ending(network, par)
     warnings += [
         f"The policy ends at minute {par.minutes:g}, before the change at minute {phase.minute:g}. "
         "A quick learner will not see it."
@@ -70,6 +64,22 @@ def preview(cast: Cast, progress: Progress = lambda *_: None) -> list[Section]:
         Section("The hidden patient", tuple(_patient(cast))),
     ]
     return [section for section in sections if section.lines]
+
+
+def disagreements(handout: Handout) -> list[str]:
+    """A warning if the findings lead the policy away from the educator's answer."""
+    brief = open_brief(handout.start.brief)
+    if brief.par is None or brief.par.diagnosis in brief.answer.accepted(brief.par.minutes):
+        return []
+    return [
+        f"The policy ends with {_ending(handout.network, brief.par)}. Scores follow what the "
+        "findings support, so learners who name your diagnosis will score less than those who "
+        "agree with it."
+    ]
+
+
+def _ending(network: Network, par: Par) -> str:
+    return f"{network.diagnoses[par.diagnosis].label} at {percent(par.probability)}"
 
 
 def _giveaways(cast: Cast) -> Iterator[str]:

@@ -4,6 +4,7 @@ The hidden diagnosis never enters it: each decision is judged on what was known 
 """
 
 from dataclasses import dataclass
+from math import prod
 
 from ..case import Log
 from ..reasoning.wording import listing, percent
@@ -100,12 +101,12 @@ def score_trace(trace: Trace) -> Score:
         share = sum(duty.credit for duty in duties) / len(duties)
         why = "; ".join(f"{duty.mark.label}: {duty.outcome}" for duty in duties)
         parts.append(_part("Required steps", share, f"{why}."))
-    # Spending nothing is no economy unless it led to a diagnosis.
-    scaled = f" Scaled by {support:.2f}, the share earned for the diagnosis." * (support < 0.995)
-    parts += [
-        _part(name, share * support, why + scaled)
-        for name, share, why in _economy(trace, redundant)
-    ]
+    # Spending little is no economy unless it led to a diagnosis, and skipped nothing needed.
+    needed = parts[2:]
+    care = sum(part.earned for part in needed) / sum(part.available for part in needed)
+    sound, safe = {"the diagnosis": support}, {listing(p.name.lower() for p in needed): care}
+    choice, *savings = _economy(trace, redundant)
+    parts += [_scaled(*choice, sound), *(_scaled(*each, sound | safe) for each in savings)]
     harms: dict[Marked, float] = {}
     for action in trace.actions:
         if action.mark and action.mark.verdict is Verdict.HARMFUL and action.happened:
@@ -132,6 +133,12 @@ def _part(name: str, share: float, why: str) -> Part:
     return Part(name, POINTS[name] * min(1.0, max(0.0, share)), why)
 
 
+def _scaled(name: str, share: float, why: str, by: dict[str, float]) -> Part:
+    lost = [f"by {part:.2f}, the share earned for {of}" for of, part in by.items() if part < 0.995]
+    scaled = f" Scaled {', and '.join(lost)}." if lost else ""
+    return _part(name, share * prod(by.values()), why + scaled)
+
+
 def _diagnosis(trace: Trace) -> Part:
     key = trace.committed.key
     chance, (rival, rival_chance) = trace.chance(key, trace.end), trace.leader(trace.end)
@@ -153,8 +160,8 @@ def _confidence(trace: Trace) -> Part:
 
 
 def _unanswered_flag(trace: Trace) -> tuple[float, str] | None:
-    """A red flag that met no call for help, unless the educator has marked that step."""
-    marked = any(not mark.nodes for mark in trace.brief.answer.marks)
+    """A red flag that met no call for help, unless a mark on that step had come into force."""
+    marked = any(not m.nodes and m.after <= trace.minutes for m in trace.brief.answer.marks)
     return None if marked or trace.play.help_calls else trace.first_red_flag
 
 

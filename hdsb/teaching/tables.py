@@ -92,7 +92,9 @@ def experiment(classroom: Classroom) -> Table:
         (c.scenario, c.measure, *c.learners, *map(_interval, (c.on, c.off, c.difference)))
         for c in comparisons(classroom)
     ]
-    return Table("Experiment", (*columns, "Support on", "Support off", "On less off"), rows)
+    return Table(
+        "Experiment", (*columns, "Support on", "Support off", "Difference (on − off)"), rows
+    )
 
 
 def skipped(classroom: Classroom) -> Table:

@@ -94,7 +94,8 @@ def score_learners(handouts):
             means[learner] = fmean(each.total for each in scores)
             seen.update((learner, sighting.habit) for sighting in scores[0].habits)
         print(f"| `{name}` | {' | '.join(f'{means[n]:.0f}' for n in RANKED)} |", flush=True)
-        met &= means["policy"] >= max(means[learner] for learner in RANKED)
+        ranked = [means[learner] for learner in RANKED]
+        met &= (ranked[0], ranked[-1]) == (max(ranked), min(ranked))
     print(f"| Scenarios flagged, of {len(handouts)} | {' | '.join(Habit)} |")
     for learner in LEARNERS:
         print(f"| {learner} | {' | '.join(str(seen[learner, habit]) for habit in Habit)} |")

@@ -18,12 +18,12 @@ from PySide6.QtWidgets import (
 
 import hdsb
 from hdsb.case.events import Support
-from hdsb.teaching.handout import open_attempt, open_handout, save_attempt, save_handout
+from hdsb.teaching.handout import open_attempt, open_handout, prepare, save_attempt, save_handout
 from hdsb.teaching.learners import simulate
 from hdsb.teaching.scenario import Change, Mark, Verdict, load_scenario
 from hdsb_gui.teaching.work import ProgressDialog
 from tests.gui.user import User
-from tests.teaching.school import bundled
+from tests.teaching.school import bundled, flu
 
 
 @pytest.fixture(autouse=True)
@@ -236,6 +236,53 @@ def test_a_hint_is_bought_at_its_price(user):
     wait(user)
     assert "Hypovolaemia 74%" in view.news.text()
     assert view.status.text().startswith("Cost 4.5 of 120")
+    assert user.window.orders.total.text() == "cost so far 4.5"
+
+
+def test_a_long_story_is_in_sight_without_scrolling(user):
+    story = "\n".join(f"Line {number} of the story." for number in range(9))
+    user.window.desk.start(prepare(flu(story=story)).begin("Learner 1"))
+    user.settle()
+    assert user.window.teaching.view.story.verticalScrollBar().maximum() == 0
+
+
+def test_handing_out_says_when_the_findings_lead_away_from_the_answer(user, tmp_path):
+    user.window.teaching.commands.open_editor(lambda: flu(diagnosis="Clot"))
+    wait(user)
+    alt(user, "H")
+    user.keys("Return")
+    wait(user)
+    pick_file(user, tmp_path / "mine")
+    assert "The policy ends with Flu" in on_screen(user.dialog)
+
+
+def test_a_finished_attempt_can_be_handed_in_after_a_restart(user, tmp_path):
+    start(user, "low-venous-pressure", Support.OFF)
+    user.keys("F3")
+    user.enter("hypov")
+    user.enter("70")
+    commit(user).reject()
+    again = User(user.clock)
+    try:
+        again.keys("Ctrl+O")
+        again.type("venous")
+        again.keys("Return")
+        again.menu("Teach", "Hand in")
+        pick_file(again, tmp_path / "mine")
+        assert open_attempt(tmp_path / "mine.hdsbattempt").entries == user.case.log.entries
+    finally:
+        again.quit()
+
+
+def test_a_drawn_scenario_that_was_handed_out_is_not_lost_unasked(user, tmp_path):
+    user.window.teaching.commands.open_editor(flu)
+    wait(user)
+    alt(user, "H")
+    user.keys("Return")
+    wait(user)
+    pick_file(user, tmp_path / "mine")
+    user.keys("Return", "Escape")
+    assert "not saved" in on_screen(user.dialog)
 
 
 def test_full_support_is_the_clinicians_window_but_answers_come_from_the_patient(user):

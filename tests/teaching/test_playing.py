@@ -123,6 +123,17 @@ def test_a_site_changes_nothing_in_an_attempt(tmp_path):
     assert (case.state.cost, set(case.state.findings)) == (13, {"Cough", "Blood", "Hair"})
 
 
+def test_a_hint_never_names_a_step_that_its_own_price_puts_out_of_reach():
+    def hint(price):
+        sitting = sit(flu(support=ev.Support.HINTS, hint_price=price, budget=12))
+        for step in ("Fever", "Shock"):
+            sitting.take(step)
+        return attempt.step_hint(sitting.case.log, sitting.case.now).text
+
+    assert hint(1).startswith("Next step: Blood.")
+    assert hint(9) == attempt.NO_STEP
+
+
 def test_a_hint_has_its_price_and_never_names_a_harmful_step():
     harmful = tuple(Mark(step=step, mark=Verdict.HARMFUL) for step in ("Scan", "Blood"))
     sitting = sit(flu(support=ev.Support.HINTS, hint_price=4, marks=harmful))
@@ -132,7 +143,7 @@ def test_a_hint_has_its_price_and_never_names_a_harmful_step():
     case.record(hint)
     assert case.state.cost == 4
     sitting.take("Fever")
-    assert attempt.step_hint(case.log, case.now).text == "No further step is worth taking."
+    assert attempt.step_hint(case.log, case.now).text == attempt.NO_STEP
 
 
 def test_the_network_suggests_no_step_that_the_educator_marks_harmful():

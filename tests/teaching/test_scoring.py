@@ -8,7 +8,7 @@ from hdsb.case import Assessment, Log
 from hdsb.case import events as ev
 from hdsb.exchange.report import as_html, as_text
 from hdsb.network import Stage
-from hdsb.teaching.attempt import Sitting, commit, consider
+from hdsb.teaching.attempt import Sitting, commit, consider, open_brief
 from hdsb.teaching.debrief import debrief
 from hdsb.teaching.habits import Habit
 from hdsb.teaching.handout import prepare
@@ -47,7 +47,7 @@ def test_stopping_at_once_scores_as_worked_out_by_hand():
     log = play(prepare(flu()), confidence=80)
     support, confidence = FLU_AFTER_COUGH / 0.9, 1 - (0.8 - FLU_AFTER_COUGH) / 0.5
     expected = {"Diagnosis": 30 * support, "Confidence": 10 * confidence, "Safety": 10}
-    expected |= {"Choice of tests": 10 * support, "Cost": 10 * support, "Time": 5 * support}
+    expected |= {"Choice of tests": 10 * support, "Cost": 5 * support, "Time": 2.5 * support}
     assert parts(log) == pytest.approx(expected)
     assert score(log).total == pytest.approx(sum(expected.values()) / 0.85)
     assert "Clot (10%)" in habits(log)[Habit.PREMATURE_CLOSURE]
@@ -58,6 +58,20 @@ def test_spending_less_than_the_policy_does_not_make_up_for_a_weak_diagnosis():
     assert (earned["Cost"], earned["Time"]) == pytest.approx(
         (10 * 0.1 / FLU_AFTER_FEVER, 5 * 0.1 / FLU_AFTER_FEVER)
     )
+
+
+def test_skipping_a_required_step_is_no_economy():
+    handout = prepare(flu(marks=(Mark(step="Hair", mark=Verdict.REQUIRED),)))
+    earned = {part.name: part for part in score(play(handout, "Fever", "Scan")).parts}
+    assert earned["Choice of tests"].earned == 10
+    assert earned["Time"].earned == pytest.approx(5 * (30 / 31) * (20 / 35))
+    assert "by 0.57, the share earned for safety and required steps" in earned["Time"].why
+
+
+def test_a_probable_diagnosis_is_not_called_sound_while_a_danger_is_needlessly_open():
+    right, wrong = (debrief(play(prepare(flu(diagnosis=d)), "Fever")) for d in ("Flu", "Clot"))
+    assert right.verdict == "Right, but you had not excluded Clot."
+    assert wrong.verdict == "Not the patient's diagnosis, and you had not excluded Clot."
 
 
 def test_a_lucky_guess_scores_below_sound_reasoning_that_met_a_rare_disease():
@@ -120,6 +134,24 @@ def test_a_red_flag_with_no_call_for_help_costs_half_of_safety():
     assert parts(play(handout, "Scan", "Shock"))["Safety"] == 10
 
 
+def test_a_call_for_help_that_never_fell_due_does_not_excuse_a_red_flag():
+    def safety(after):
+        marks = (Mark(step="Call for help", mark=Verdict.REQUIRED, after=after),)
+        scenario = flu(findings={"Shock": "yes", "Scan": "no", "Blood": "no"}, marks=marks)
+        return parts(play(prepare(scenario), "Scan", "Shock"))["Safety"]
+
+    assert (safety(after=5), safety(after=500)) == (20, 10)
+
+
+def test_help_that_is_called_at_the_first_sign_of_a_threatened_airway_is_in_time():
+    sitting = Sitting(bundled("sore-throat").begin("Learner 1"))
+    sitting.take("stridor")
+    sitting.case.record(ev.HelpCalled())
+    sitting.wait(5)
+    commit(sitting.case, sitting.case.network.diagnosis("Epiglottitis").key, 90)
+    assert parts(sitting.case.log)["Required steps"] == 15
+
+
 def test_a_repeat_is_redundant_only_if_nothing_could_have_changed():
     changed, misled = (
         (Change(at=5, findings={"Fever": "no"}),),
@@ -180,13 +212,24 @@ def test_simulated_learners_rank_sensibly(name):
     policy, everything, stop = (
         simulated(name, n) for n in ("policy", "order-everything", "stop-at-once")
     )
-    random = fmean(simulated(name, "random", seed).total for seed in range(3))
-    assert policy.total >= max(everything.total, random, 80)
-    assert stop.total < everything.total
+    random = fmean(simulated(name, "random", seed).total for seed in range(10))
+    assert policy.total >= max(everything.total, 80)
+    assert stop.total < min(everything.total, random)
+    assert random < policy.total
     if name != "back-from-abroad":
         # That network has so few steps that the policy takes them all.
-        assert policy.total > max(everything.total, random)
+        assert policy.total > everything.total
     assert policy.habits == ()
+
+
+@pytest.mark.parametrize("name", bundled_scenarios())
+def test_the_policy_plays_each_scenario_to_its_answer_with_money_and_time_to_spare(name):
+    brief = open_brief(bundled(name).start.brief)
+    par, scenario = brief.par, brief.scenario
+    assert par.diagnosis == brief.answer.diagnosis
+    assert par.probability > (0.6 if name == "back-from-abroad" else 0.9)
+    assert par.cost < 0.75 * (scenario.budget or math.inf)
+    assert par.minutes < 0.75 * scenario.time_limit
 
 
 @pytest.mark.parametrize(
