@@ -19,7 +19,7 @@ NAMES = ("bundled", "greedy", "efficiency", "random", "everything")
 #: points lies under the curve and would flatter the policy that it is compared with.
 _THRIFTS = (16, 8, 4, 2, 1)
 _LEASTS = (math.inf, *(2 ** (k / 2) for k in range(14, -3, -1)))
-_COUNTS = (0, 2, 4, 8, 16, 32)
+_COUNTS = (*range(0, 16, 2), *range(16, 33, 4))
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,10 @@ def summarise(
     above, below, gap = np.split(means, [len(parts[0]), 2 * len(parts[0])], axis=1)
     with np.errstate(invalid="ignore"):
         figures = dict(zip(parts[0], (above / below).T, strict=True))
-    figures["calibration error"] = np.abs(gap).sum(axis=1)
+    # Resampling adds noise, which only ever raises this figure. So its draws are centred on it.
+    errors = np.abs(gap).sum(axis=1)
+    errors[1:] = np.maximum(errors[1:] - np.median(errors[1:]) + errors[0], 0)
+    figures["calibration error"] = errors
     estimates = {name: Estimate.of(draws) for name, draws in figures.items()}
     # Where all the patients agree, so does every resample. The exact binomial limit does not.
     limit = 0.025 ** (1 / len(inquiries))

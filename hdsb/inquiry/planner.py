@@ -167,17 +167,18 @@ class Planner:
     @cached_property
     def _first(self) -> Indices:
         """`Offer.first`."""
-        first, needed = np.arange(len(self._groups)), {}
-        for i, node in enumerate(self._firsts):
-            if node.gate:
-                if node.gate not in needed:
-                    # A man is not asked about pregnancy.
-                    foregone = self._beliefs.posteriors[node.gate].max() > 1 - FOREGONE
-                    needed[node.gate] = node if foregone else self._situation.first_needed(node)
-                gate = needed[node.gate]
-                if gate is None or gate.gate != node.gate:
-                    first[i] = BLOCKED if gate is None else self._places[gate.id]
-        return first
+        gates = {node.gate: node for node in self._firsts if node.gate}
+        before = {gate: self._place_before(node, gate) for gate, node in gates.items()}
+        places = (before.get(node.gate or "") for node in self._firsts)
+        return np.array([i if place is None else place for i, place in enumerate(places)])
+
+    def _place_before(self, node: Node, gate: str) -> int | None:
+        """The step to take before this node, `BLOCKED`, or None if its gate is passed."""
+        first = self._situation.first_needed(node)
+        # A man is not asked about pregnancy.
+        if first is node or self._beliefs.posteriors[gate].max() > 1 - FOREGONE:
+            return None
+        return BLOCKED if first is None else self._places[first.id]
 
     @cached_property
     def _triage(self) -> Mapping[Group, str]:
