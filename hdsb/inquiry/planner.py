@@ -8,17 +8,16 @@ import numpy as np
 
 from ..inference import Beliefs
 from ..network import Node
-from ..reasoning.blocks import Numbers
-from ..reasoning.model import Model, Outlook
+from ..reasoning.model import Model
 from ..reasoning.value import Group
 from ..reasoning.wording import duration
-from .facts import AT_THE_BEDSIDE, facts
-from .forecast import Forecast
+from .facts import AT_THE_BEDSIDE
 from .policy import Policy
-from .prospect import BLOCKED, Awaited, Doubt, Indices, Offer, Prospect
+from .prospect import BLOCKED
 from .rules import REDUNDANT, Ruling, Tier, apply_rules
-from .situation import Pace, Situation
+from .situation import Situation
 from .step import Step, leading, what_it_tells
+from .survey import Survey
 from .triage import triage
 
 MOST_STEPS = 5
@@ -27,13 +26,8 @@ RISKS_IN_SIGHT = 3
 #: Beside the policy's choice, an optional step is listed if it tells this share of the most that
 #: one does for its burden, and the network's `least_value`.
 RUNNER_UP = 1 / 4
-#: A gate is not asked if any other answer than the expected one is less likely than this.
-FOREGONE = 1e-4
 #: Rounding leaves about this much value on a test that has none.
 _NOTHING = 1e-12
-#: Beyond the `_FEW` most probable, a diagnosis is negligible under this share of its threshold, or
-#: of 2%. It still counts in the information on the whole differential.
-_FEW, _NEGLIGIBLE = 16, 1 / 200
 
 
 class _Entry(NamedTuple):
@@ -49,9 +43,8 @@ class Planner:
         self._beliefs = beliefs
         self._situation = situation
         self._nodes = model.network.nodes
-        self._groups = situation.groups()
-        self._firsts = [self._nodes[group[0]] for group in self._groups]
-        self._forecast = Forecast(model, beliefs, self._groups, list(situation.pending))
+        self._survey = Survey(model, beliefs, situation)
+        self._groups = self._survey.groups
 
     def next_steps(self, policy: Policy) -> tuple[Step, ...]:
         """At most `MOST_STEPS`, best first."""
@@ -80,13 +73,13 @@ class Planner:
             return None
         situation, network = self._situation, self._model.network
         position = None if state is None else hypothesis.states.index(state)
-        alone, gain = self._forecast.expected_change(hypothesis.id, position)
+        alone, gain = self._survey.forecast.expected_change(hypothesis.id, position)
         risk = any(
             key[0] == hypothesis.id and state in (None, key[1]) for key in situation.open_risks
         )
         price = situation.terms.cost if risk else situation.burden
-        worth = gain / [price(node) for node in self._firsts]
-        worth *= (gain >= REDUNDANT * alone) & (self._first != BLOCKED)
+        worth = gain / [price(node) for node in self._survey.firsts]
+        worth *= (gain >= REDUNDANT * alone) & (self._survey.first != BLOCKED)
         if worth.max() <= _NOTHING:
             return None
         label = (hypothesis if state is None else network.diagnosis(hypothesis.id, state)).label
@@ -96,7 +89,7 @@ class Planner:
         """The new steps worth listing, best first, and only one for each gate."""
         if not (self._groups and self._model.rows):
             return []
-        prospect, ruling = self._prospect, self._ruling
+        prospect, ruling = self._survey.prospect, self._ruling
         tier, cost = ruling.tier[:, 0], prospect.offer.cost[:, 0]
         if tier.min() == Tier.NOT_OFFERED:
             return []
@@ -111,21 +104,21 @@ class Planner:
             listed[order[0]] = True
         chosen: dict[int, int] = {}
         for i in order[listed[order]].tolist():
-            chosen.setdefault(self._first[i], i)
+            chosen.setdefault(self._survey.first[i], i)
         return list(chosen.values())
 
     def _settling(self, entries: Sequence[_Entry]) -> list[Group]:
         """For each of the most urgent open risks, the step that tells most about it."""
         if all(entry.place is None for entry in entries):
             return []
-        prospect, addresses = self._prospect, self._ruling.addresses[..., 0]
+        prospect, addresses = self._survey.prospect, self._ruling.addresses[..., 0]
         order = np.argsort(-prospect.doubt.urgency[prospect.risks, 0], kind="stable")
         best = [int(shares.argmax()) for shares in addresses[order] if shares.any()]
         return [self._taken(i) for i in best[:RISKS_IN_SIGHT]]
 
     def _taken(self, i: int) -> Group:
         """The step's results, or those of the gate that must be answered first."""
-        return self._groups[int(self._first[i])]
+        return self._groups[int(self._survey.first[i])]
 
     def _deferred(self, group: Group) -> bool:
         """While the patient is unstable, bedside steps lead."""
@@ -139,9 +132,9 @@ class Planner:
         return max(self._situation.stale[node] for node in group)
 
     def _step(self, i: int) -> Step:
-        prospect, ruling = self._prospect, self._ruling
+        prospect, ruling = self._survey.prospect, self._ruling
         addresses, reopens = ruling.addresses[:, i, 0], ruling.reopens[:, i, 0]
-        risks = [self._labels[row] for row in prospect.risks.tolist()]
+        risks = [self._survey.labels[row] for row in prospect.risks.tolist()]
         if self._groups[i] in self._triage:
             why = self._triage[self._groups[i]]
         elif addresses.any():
@@ -149,110 +142,27 @@ class Planner:
         elif ruling.owed[i, 0] and reopens.any():
             why = f"Could reopen {leading(risks, prospect.each[prospect.risks, i, 0] * reopens)}"
         else:
-            why = what_it_tells(self._labels, prospect, i)
+            why = what_it_tells(self._survey.labels, prospect, i)
         return self._through_gate(i, why, bool(addresses.any()))
 
     def _through_gate(self, i: int, why: str, risk: bool) -> Step:
         """The step, or in its place the gate that must be answered first."""
         step = Step.of(self._situation, self._groups[i], why, addresses_risk=risk)
-        if self._first[i] == i:
+        if self._survey.first[i] == i:
             return step
         why = f"Needed before {step.label}"
         return Step.of(self._situation, self._taken(i), why, addresses_risk=risk)
 
     @cached_property
-    def _places(self) -> dict[str, int]:
-        return {node: i for i, group in enumerate(self._groups) for node in group}
-
-    @cached_property
-    def _first(self) -> Indices:
-        """`Offer.first`."""
-        gates = {node.gate: node for node in self._firsts if node.gate}
-        before = {gate: self._place_before(node, gate) for gate, node in gates.items()}
-        places = (before.get(node.gate or "") for node in self._firsts)
-        return np.array([i if place is None else place for i, place in enumerate(places)])
-
-    def _place_before(self, node: Node, gate: str) -> int | None:
-        """The step to take before this node, `BLOCKED`, or None if its gate is passed."""
-        first = self._situation.first_needed(node)
-        # A man is not asked about pregnancy.
-        if first is node or self._beliefs.posteriors[gate].max() > 1 - FOREGONE:
-            return None
-        return BLOCKED if first is None else self._places[first.id]
-
-    @cached_property
     def _triage(self) -> Mapping[Group, str]:
-        added = self._forecast.beside.whole
+        added = self._survey.forecast.beside.whole
         return triage(
-            self._situation, self._beliefs, lambda g: added[self._places[g[0]]] > _NOTHING
+            self._situation, self._beliefs, lambda g: added[self._survey.places[g[0]]] > _NOTHING
         )
 
     @cached_property
     def _ruling(self) -> Ruling:
-        ruling = apply_rules(self._prospect)
-        due = [self._places[group[0]] for group in self._triage]
-        ruling.tier[[i for i in due if self._first[i] != BLOCKED]] = Tier.TRIAGE
+        ruling = apply_rules(self._survey.prospect)
+        due = [self._survey.places[group[0]] for group in self._triage]
+        ruling.tier[[i for i in due if self._survey.first[i] != BLOCKED]] = Tier.TRIAGE
         return ruling
-
-    @cached_property
-    def _outlook(self) -> Outlook:
-        return self._model.outlook(self._beliefs.findings)
-
-    @cached_property
-    def _rows(self) -> Indices:
-        """The diagnoses that the prospect holds. Of many, it leaves out the negligible ones."""
-        probability, limits = self._outlook.probability, self._model.limits
-        least = np.where(limits > 0, np.minimum(limits, 0.02), 0.02) * _NEGLIGIBLE
-        return np.flatnonzero(probability >= np.minimum(least, np.sort(probability)[-_FEW:][0]))
-
-    @cached_property
-    def _labels(self) -> list[str]:
-        return [self._model.diagnoses[row].label for row in self._rows.tolist()]
-
-    @cached_property
-    def _prospect(self) -> Prospect:
-        model, situation, forecast = self._model, self._situation, self._forecast
-        is_open = np.zeros((len(model.diagnoses), 1), bool)
-        is_open[[model.position[key] for key in situation.open_risks]] = True
-        sides = (self._outlook.probability, self._outlook.against, model.limits, *forecast.split)
-        probability, against, limits, present, absent = map(self._kept, sides)
-        asked = {model.network.ordered_with(n) for n in (*situation.answered, *situation.pending)}
-        return Prospect(
-            Doubt(probability, against, limits, is_open[self._rows], len(model.rows) > 1),
-            facts(model, self._groups),
-            self._offer(),
-            present,
-            absent,
-            forecast.found.groups,
-            _for_one_patient(forecast.alone.whole),
-            self._kept(forecast.alone.each),
-            np.array([len(asked)]),
-            model.network.about.least_value,
-            np.array([situation.pace is not Pace.QUICK]),
-            self._awaited() if situation.pending else None,
-        )
-
-    def _kept(self, by_diagnosis: Numbers) -> Numbers:
-        return _for_one_patient(by_diagnosis[self._rows])
-
-    def _offer(self) -> Offer:
-        situation, firsts = self._situation, self._firsts
-        cost = np.array([situation.terms.cost(node) for node in firsts])
-        burden = np.array([situation.burden(node) for node in firsts]) if situation.waits else cost
-        unasked = np.ones((len(firsts), 1), bool)
-        return Offer(unasked, self._first[:, None], *map(_for_one_patient, (cost, burden)))
-
-    def _awaited(self) -> Awaited:
-        situation, beside = self._situation, self._forecast.beside
-        latest = max(situation.pending.values())
-        return Awaited(
-            _for_one_patient(beside.whole),
-            self._kept(beside.each),
-            self._kept(self._forecast.chance_awaited_under(self._model.limits)),
-            np.array([situation.terms.turnaround(node) < latest for node in self._firsts])[:, None],
-        )
-
-
-def _for_one_patient(array: Numbers) -> Numbers:
-    """In single precision, as in training. Numbers too small for it would slow every product."""
-    return (array.astype(np.float32) * (array > 1e-18))[..., None]

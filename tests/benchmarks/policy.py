@@ -76,7 +76,8 @@ def speed(data):
             case = case_with(network, **patient.opening)
             while True:
                 now = case.assess()
-                _ = now.differential, now._planner._forecast.found if now._planner._groups else 0
+                survey = now._planner._survey
+                _ = now.differential, survey.groups and survey.forecast.found
                 start = perf_counter()
                 steps = now.next_steps
                 times.append(1000 * (perf_counter() - start))

@@ -43,7 +43,7 @@ def test_training_shows_the_policy_what_a_case_would(seed):
     sim = simulator(network)
     nobody = Patients(sim.stand_in.prior[:, None], np.ones((len(network.orders), 1), bool))
     trained_on = sim.prospect(sim.told(nobody, np.array([1])), np.array([True]))
-    exact = case_with(network, f0="Yes").assess()._planner._prospect
+    exact = case_with(network, f0="Yes").assess()._planner._survey.prospect
     assert trained_on.doubt.probability == pytest.approx(exact.doubt.probability, abs=0.01)
     assert trained_on.whole[1:] == pytest.approx(exact.whole, abs=0.01, rel=0.03)
     seen, wanted = (features(p, apply_rules(p), 0.01) for p in (trained_on, exact))
