@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..errors import ImpossibleFindingsError
 from ..reasoning.model import Key, Model, Outlook, model_of
 from ..reasoning.red_flags import RedFlag
-from ..reasoning.risks import not_excluded, raised_from, undermined_from
+from ..reasoning.risks import raised_from, standing_risks, undermined_from
 from ..reasoning.wording import percent
 from .state import Evidence, State
 
@@ -29,7 +29,6 @@ def trail(
 
 def open_risks(model: Model, state: State, evidence: Evidence) -> tuple[Key, ...]:
     """Can't-miss diagnoses that are not excluded, observed, or settled by a standing judgement."""
-    outlook = model.outlook(evidence.findings)
 
     def settled(key: Key) -> bool:
         for judged, shaken in (
@@ -40,13 +39,7 @@ def open_risks(model: Model, state: State, evidence: Evidence) -> tuple[Key, ...
                 return shaken(model, _outlooks(model, evidence, judged[key].made_on), key) is None
         return False
 
-    return tuple(
-        key
-        for key in model.position
-        if not_excluded(model, outlook, key)
-        and key[0] not in evidence.findings
-        and not settled(key)
-    )
+    return tuple(key for key in standing_risks(model, evidence.findings) if not settled(key))
 
 
 def alerts(model: Model, state: State, *, unseen: bool) -> tuple[Alert, ...]:

@@ -11,7 +11,7 @@ from ..inquiry.situation import Pace, Situation, Terms
 from ..network import Network
 from ..reasoning.model import Key, model_of
 from ..reasoning.red_flags import red_flags
-from ..reasoning.risks import not_excluded
+from ..reasoning.risks import standing_risks
 from ..reasoning.value import Group
 from .patients import Patient
 
@@ -129,10 +129,8 @@ class Inquirer:
 
     def _plan(self, told: _Told) -> Planner:
         model, findings = self._model, _known(told)
-        beliefs, outlook = model.beliefs(findings), model.outlook(findings)
-        unobserved = (key for key in model.position if key[0] not in findings)
-        risks = tuple(key for key in unobserved if not_excluded(model, outlook, key))
-        return Planner(model, beliefs, self._situation(told, risks))
+        situation = self._situation(told, standing_risks(model, findings))
+        return Planner(model, model.beliefs(findings), situation)
 
     def _conclude(self, told: _Told) -> _Conclusion:
         model, findings = self._model, _known(told)

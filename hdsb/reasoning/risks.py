@@ -7,7 +7,7 @@ against the most reassuring of them, so a slow drift counts as much as one large
 import math
 from collections.abc import Sequence
 
-from .model import Key, Model, Outlook, odds_change
+from .model import Findings, Key, Model, Outlook, odds_change
 
 #: Halved or doubled odds are a change that the clinician should hear of.
 NOTABLE_CHANGE = math.log(2)
@@ -20,6 +20,13 @@ def not_excluded(model: Model, outlook: Outlook, key: Key) -> bool:
     i = model.position[key]
     threshold = model.diagnoses[i].excluded_below
     return threshold is not None and bool(outlook.probability[i] >= threshold)
+
+
+def standing_risks(model: Model, findings: Findings) -> tuple[Key, ...]:
+    """The can't-miss diagnoses that are neither excluded nor observed, before any judgement."""
+    outlook = model.outlook(findings)
+    unobserved = (key for key in model.position if key[0] not in findings)
+    return tuple(key for key in unobserved if not_excluded(model, outlook, key))
 
 
 def undermined_from(model: Model, trail: Sequence[Outlook], key: Key) -> float | None:
