@@ -33,7 +33,7 @@ _NOTES = {
     "Attempts": "Press Enter on an attempt, or double-click it, for its debrief.",
     "Experiment": "First attempts of learners who were assigned at random, with 95% intervals. "
     "An interval for the difference that spans zero neither shows an effect nor rules one out.",
-    "Skipped": "These files are in no table. To see which they are, show the names.",
+    "Skipped": "These files are in no table. Their names show only while learners' names do.",
 }
 _MAKERS: tuple[Callable[[Classroom], tables.Table], ...] = (
     tables.by_learner,

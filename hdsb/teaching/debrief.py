@@ -144,7 +144,7 @@ def appraisal(frame: Frame) -> list[str]:
 
 def _worth(worth: Worth) -> str:
     bits = "under 0.001" if worth.bits < 0.001 else f"{worth.bits:.3f}"
-    return f"{bits} bits for a cost of {worth.cost:g}"
+    return f"{bits} bits of information for a cost of {worth.cost:g}"
 
 
 def _outcome(debriefed: Debrief) -> Iterator[Line]:
