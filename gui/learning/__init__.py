@@ -1,0 +1,1 @@
+"""Learning a network from a table of cases, in the window."""

@@ -1,0 +1,1 @@
+"""Changing a network, and checking what its figures say."""

@@ -1,0 +1,1 @@
+"""The published inquiry systems, each from its paper."""
