@@ -26,6 +26,7 @@ class About(
     source: str = NOT_STATED
     checks: str = NOT_STATED
     costs: str = NOT_STATED
+    comment: str = ""
     references: dict[str, str] = {}
     least_value: Annotated[float, msgspec.Meta(gt=0, le=1e9)] = 0.01
     cost_of_a_minute: Annotated[float, msgspec.Meta(ge=0, le=1e9)] = 0.1

@@ -90,6 +90,7 @@ class Meaning(
     aliases: tuple[str, ...] = ()
     role: Role
     group: str = ""
+    comment: str = ""
     states: tuple[str, ...]
     state_labels: dict[str, str] = {}
     normal: str | None = None

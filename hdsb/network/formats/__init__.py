@@ -14,6 +14,8 @@ from . import bif, native
 DEFAULT_NETWORK = "chest-pain"
 MAX_BYTES = 20 * MEGABYTE
 READERS = {".hdsb": native.read, ".bif": bif.read, ".bif.gz": bif.read}
+WRITERS = {".hdsb": native.write}
+FORMAT_NAMES = {".hdsb": "HDSB", ".bif": "BIF", ".bif.gz": "Compressed BIF"}
 
 
 def bundled_names() -> list[str]:
@@ -47,8 +49,17 @@ def load(source: str | PathLike[str]) -> Network:
         raise type(error)(f"Cannot open {path}: {error}") from None
 
 
-def save(network: Network, path: str | PathLike[str]) -> None:
-    """Write the network as a `.hdsb` file."""
-    if Path(path).suffix.lower() != ".hdsb":
-        raise FileError(f"Cannot write {path}: the name must end in .hdsb.")
-    write_bytes(Path(path), native.write(network).encode())
+def losses(network: Network, ending: str) -> tuple[str, ...]:
+    """Sentences that say what a file with this ending could not hold."""
+    if ending.lower() not in WRITERS:
+        raise FileError(f"A network's name must end in {', '.join(WRITERS)}.")
+    return ()
+
+
+def save(network: Network, path: str | PathLike[str]) -> tuple[str, ...]:
+    """Write the network in the format that the name's ending asks for, and return its `losses`."""
+    ending = Path(path).suffix.lower()
+    if ending not in WRITERS:
+        raise FileError(f"Cannot write {path}: the name must end in {', '.join(WRITERS)}.")
+    write_bytes(Path(path), WRITERS[ending](network).encode())
+    return losses(network, ending)
