@@ -1,7 +1,7 @@
 """Matching what a user typed to a name, without regard to case."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..errors import UnknownNameError
 
@@ -17,6 +17,12 @@ def fold(text: str) -> str:
 def quote(text: str) -> str:
     """A user's text as a message repeats it."""
     return f"“{text if len(text) <= _LONGEST_ECHO else text[:_LONGEST_ECHO] + '…'}”"
+
+
+def listed(items: Sequence[str], most: int = 5) -> str:
+    """“A, B and C”, or past `most` of them “A, B and 7 more”."""
+    *first, last = [*items[:most], f"{len(items) - most:,} more"] if items[most:] else items
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 class Names:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
+import numpy as np
 
-from ..errors import UnknownNameError
+from ..errors import NetworkError, UnknownNameError
 from .checks import check_links, check_nodes, topological_order
 from .names import Names, quote
 from .node import Array, Diagnosis, Node, Role, Stage
+from .noisy import Noisy
 
 NOT_STATED = "Not stated."
 
@@ -30,6 +32,14 @@ class About(
     references: dict[str, str] = {}
     least_value: Annotated[float, msgspec.Meta(gt=0, le=1e9)] = 0.01
     cost_of_a_minute: Annotated[float, msgspec.Meta(ge=0, le=1e9)] = 0.1
+
+
+#: What holds for a network that comes with no clinical meaning.
+BARE = About(
+    source="A file with no clinical meaning. Its roots are taken as the diagnoses and its "
+    "leaves as the findings.",
+    costs="Every finding is taken to cost 1.",
+)
 
 
 class Nodes(Mapping[str, Node]):
@@ -133,6 +143,18 @@ class Network:
         node = self.nodes[name]
         return self.panels[node.panel] if node.panel else (node.id,)
 
+    def rule(self, name: str) -> Noisy | None:
+        """The node's noisy rule, if it has one that still gives its table, which may be edited."""
+        node = self.nodes[name]
+        if node.noisy is None:
+            return None
+        parents = {parent: self.nodes[parent].states for parent in node.parents}
+        try:
+            table = node.noisy.checked_table(node.id, node.states, parents)
+        except NetworkError:
+            return None
+        return node.noisy if np.array_equal(table, node.table) else None
+
     def diagnosis(self, name: str, state: str | None = None) -> Diagnosis:
         """A diagnosis by its own label, or by its node and, where that has several, its state."""
         if state is None and self.nodes.find(name) is None:
@@ -151,34 +173,33 @@ class Network:
         return matches[0]
 
 
+def bare_roles(parents: Mapping[str, Sequence[str]]) -> dict[str, dict[str, Any]]:
+    """Each node's role and stage: roots are diagnoses, leaves findings, and the rest mechanisms."""
+    with_children = {parent for names in parents.values() for parent in names}
+    roles = {}
+    for node_id, names in parents.items():
+        inner = Role.MECHANISM if node_id in with_children else Role.FINDING
+        role = inner if names else Role.DIAGNOSIS
+        roles[node_id] = {"role": role, "stage": Stage.TEST if role is Role.FINDING else None}
+    return roles
+
+
 def bare_network(
     name: str,
     tables: Mapping[str, tuple[Sequence[str], Sequence[str], Array]],
     positions: Mapping[str, tuple[float, float]] | None = None,
 ) -> Network:
-    """A network from each node's (states, parents, table) alone.
-
-    Roots are diagnoses, leaves are findings that cost 1, and the rest are mechanisms.
-    """
-    with_children = {parent for _, parents, _ in tables.values() for parent in parents}
-    nodes = []
-    for node_id, (states, parents, table) in tables.items():
-        inner = Role.MECHANISM if node_id in with_children else Role.FINDING
-        role = inner if parents else Role.DIAGNOSIS
-        nodes.append(
-            Node.create(
-                node_id,
-                role=role,
-                stage=Stage.TEST if role is Role.FINDING else None,
-                states=tuple(states),
-                parents=tuple(parents),
-                table=table,
-                position=(positions or {}).get(node_id),
-            )
+    """A network from each node's (states, parents, table) alone, with its `bare_roles`."""
+    roles = bare_roles({node_id: parents for node_id, (_, parents, _) in tables.items()})
+    nodes = [
+        Node.create(
+            node_id,
+            states=tuple(states),
+            parents=tuple(parents),
+            table=table,
+            position=(positions or {}).get(node_id),
+            **roles[node_id],
         )
-    about = About(
-        source="A file with no clinical meaning. Its roots are taken as the diagnoses and its "
-        "leaves as the findings.",
-        costs="Every finding is taken to cost 1.",
-    )
-    return Network(name, nodes, about)
+        for node_id, (states, parents, table) in tables.items()
+    ]
+    return Network(name, nodes, BARE)

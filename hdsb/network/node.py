@@ -125,9 +125,9 @@ class Node(Meaning, frozen=True, kw_only=True, eq=False, dict=True):
     @classmethod
     def create(cls, id: str, **fields: Any) -> "Node":
         """A node whose label, normal state and question follow from its names unless given."""
-        fields["label"] = fields.get("label") or " ".join(id.replace("_", " ").split()) or id
+        fields["label"] = fields.get("label") or plain_label(id)
         if fields.get("normal") is None:
-            fields["normal"] = _normal_state(fields["states"])
+            fields["normal"] = normal_state(fields["states"])
         fields["question"] = fields.get("question") or f"{fields['label']}?"
         return cls(id=id, **fields)
 
@@ -203,6 +203,12 @@ class Node(Meaning, frozen=True, kw_only=True, eq=False, dict=True):
         return tuple(diagnoses)
 
 
-def _normal_state(states: Sequence[str]) -> str | None:
+def plain_label(node_id: str) -> str:
+    """The label of a node that is given none."""
+    return " ".join(node_id.replace("_", " ").split()) or node_id
+
+
+def normal_state(states: Sequence[str]) -> str | None:
+    """The state that is normal by its name, if any is."""
     by_name = {fold(state): state for state in states}
     return next((by_name[name] for name in _NORMAL_NAMES if name in by_name), None)

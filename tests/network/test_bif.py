@@ -79,7 +79,7 @@ def test_a_rounded_row_is_renormalised(read):
         ("Urate | Gout", "Urate | Age", "“Age” is used but never declared"),
         ("low, normal", "very low, normal", "needs double quotes"),
         ("low, normal", "high, normal", "each listed once"),
-        ("probability ( Gout )", "probabilty ( Gout )", "“Gout” has no probability block"),
+        ("probability ( Gout )", "probabilty ( Gout )", "line 9: .* starts no variable"),
         ("( Gout ) {\n  table", "( Gout | Urate ) {\n  default", "cycle"),
         ("0.1;\n}\n", "0.1", "ends in the middle"),
         ("discrete [ 2 ]", "continuous", "only discrete"),

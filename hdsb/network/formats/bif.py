@@ -1,145 +1,211 @@
 """BIF 0.15, the Bayesian Interchange Format, as JavaBayes and bnlearn write it.
 
-Commas and bars between tokens mean nothing, and any text may stand between blocks.
+Commas and bars between tokens mean nothing, and any text without braces may stand between blocks.
 """
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from urllib.parse import unquote
 
-from ...errors import NetworkError
-from ..checks import check_size
 from ..names import quote
-from ..network import Network, bare_network
-from ..node import Array
-from .tables import Tables
+from ..network import Network
+from .draft import Draft
+from .spelling import Spelling, bare_word, row_texts
+from .tables import Order
+from .tokens import C_COMMENT, Syntax, Tokens
+from .words import Words, check_nesting, fault, unsupported
 
-_TOKEN = re.compile(
-    r"""//[^\r\n]* | /\*.*?(?:\*/|\Z)
-    | ( property[\s](?:"[^"]*"|[^;"{}])*+;? | "[^"\r\n]*" | [{}()\[\];"]
-      | (?:[^\s{}()\[\];,|"/]|/(?![/*]))++ )""",
-    re.DOTALL | re.VERBOSE,
-)
-_POSITION = re.compile(r"position\s*=\s*\(\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*\)")
-_MARKS = frozenset('{}()[];"')
+_SYNTAX = Syntax(comment=C_COMMENT, opener="/", string=r'"[^"\n]*+"', marks="{}()[];", blanks=",|")
+#: A property is free text, in which // starts no comment.
+_PROPERTY = re.compile(r'((?:"[^"]*+"|[^;"{}]++)*+);?')
+#: A row with no comment or string in it, as nearly all are, is taken in one step.
+_PLAIN_ROW = re.compile(r'\s*+\(([^"/(){}\[\];|]*+)\)([^"/(){};|\n]*+);')
+_STOPS = '{}()[];"'
+#: What would end a property early, here or in pgmpy, which looks for keywords inside strings.
+_UNSAFE = re.compile(r'[\x00-\x1f"%;{}\\]|/(?=[/*])|^\s|\s$|v(?=ariable)|p(?=robability|roperty)')
+
+
+@dataclass
+class _Probability:
+    """A block as written, kept until every variable that it may name is known."""
+
+    names: list[str]
+    line: int
+    rows: list[tuple[list[str], list[float], int]] = field(default_factory=list)
+    others: list[tuple[str, Words]] = field(default_factory=list)
 
 
 def read(text: str, name: str) -> Network:
-    reader = _Reader(text)
-    try:
-        reader.read_blocks()
-    except NetworkError as error:
-        raise NetworkError(f"line {reader.line()}: {error}") from None
-    if not reader.states:
-        raise NetworkError("this is not a network: it declares no variable.")
-    for node in reader.states:
-        if node not in reader.tables:
-            raise NetworkError(f"node {quote(node)} has no probability block.")
-    tables = {node: (states, *reader.tables[node]) for node, states in reader.states.items()}
-    return bare_network(name, tables, reader.positions)
+    return _Reader(text).network(name)
 
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self._text = text
-        self._tokens: list[str] = list(filter(None, _TOKEN.findall(text)))
-        self._at = 0
-        self.states: dict[str, list[str]] = {}
-        self.positions: dict[str, tuple[float, float]] = {}
-        self.tables: dict[str, tuple[list[str], Array]] = {}
+        self._tokens = Tokens(text, _SYNTAX)
+        self._draft = Draft()
+        self._parts = 0
 
-    def line(self) -> int:
-        """The line of the token last read. Only an error pays for finding it."""
-        tokens = (match for match in _TOKEN.finditer(self._text) if match[1])
-        last = next(islice(tokens, self._at - 1, None))
-        return len(self._text[: last.start() + 1].splitlines())
-
-    def read_blocks(self) -> None:
-        # Variables first, since a probability block may come before those that it names.
-        tokens, later = self._tokens, []
-        while self._at < len(tokens):
-            word, ahead = self._next(), tokens[self._at : self._at + 2]
-            if word == "variable" and ahead[1:] == ["{"]:
-                self._variable()
-            elif word == "probability" and ahead[:1] == ["("]:
-                later.append(self._at)
-        tables = Tables(self.states)
-        for start in later if self.states else ():
-            self._at = start
-            self._probability(tables)
-
-    def _variable(self) -> None:
-        node = self._next().strip('"')
-        if node in self.states:
-            raise NetworkError(f"node {quote(node)} is declared twice.")
-        check_size(len(self.states) + 1)
-        for word in self._entries(node):
-            if word != "type" or node in self.states:
-                raise NetworkError(f"node {quote(node)}: did not expect {quote(word)}.")
-            if (kind := self._next()) != "discrete":
-                raise NetworkError(f"node {quote(node)} is {quote(kind)}; only discrete will do.")
-            self._expect("[")
-            count = " ".join(self._words("]"))
-            self._expect("{")
-            states = self.states[node] = self._words("}")
-            if count != str(len(states)):
-                raise NetworkError(
-                    f"node {quote(node)} declares {count} states and lists {len(states)}. "
-                    "A name with a space or a comma needs double quotes."
-                )
-        if node not in self.states:
-            raise NetworkError(f"node {quote(node)} has no type.")
-
-    def _probability(self, tables: Tables) -> None:
-        self._expect("(")
-        node, *parents = self._words(")") or [""]
-        if node in self.tables:
-            raise NetworkError(f"node {quote(node)} has two probability blocks.")
-        table = tables.start(node, parents)
-        for word in self._entries(node):
-            if word == "(":
-                table.set_row(self._words(")"), self._numbers())
-            elif word == "table":
-                table.set_all(self._numbers())
-            elif word == "default":
-                table.set_default(self._numbers())
+    def network(self, name: str) -> Network:
+        blocks = []
+        while (run := self._tokens.run("{}")).end:
+            self._count()
+            head, line = run.tokens(), self._tokens.line
+            opening = len(head) - head[::-1].index("(") if "(" in head else 0
+            if run.end == "{" and head[-2:-1] == ["variable"]:
+                self._variable(head[-1].strip('"'), line)
+            elif run.end == "{" and head[: opening or 1][-2:] == ["probability", "("]:
+                self._tokens.check(head[-1], ")")
+                blocks.append(self._probability(self._names(head[opening:-1], ")"), line))
+            elif run.end == "{" and "network" in head:
+                self._network()
             else:
-                raise NetworkError(f"node {quote(node)}: did not expect {quote(word)}.")
-        self.tables[node] = parents, table.finish()
+                start = "" if self._draft.entries else "this is not a network: "
+                found = quote(" ".join([*head[-5:], run.end]))
+                raise fault(line, f"{start}{found} starts no variable or probability block")
+        for block in blocks if self._draft.entries else ():
+            self._fill(block)
+        return self._draft.network(name)
 
-    def _entries(self, node: str) -> Iterator[str]:
-        """The first token of each entry of a block, but for properties."""
-        self._expect("{")
-        while (word := self._next()) != "}":
-            if word.startswith("property"):
-                if position := _POSITION.search(word):
-                    self.positions[node] = float(position[1]), float(position[2])
+    def _network(self) -> None:
+        properties: dict[str, str] = {}
+        for word in self._entries(None, properties):
+            raise fault(self._tokens.line, f"did not expect {quote(word)} in the network block")
+        self._draft.title = properties.get("title", "")
+        self._draft.comments.append(properties.get("comment", ""))
+
+    def _variable(self, node: str, line: int) -> None:
+        tokens, states = self._tokens, None
+        properties: dict[str, str] = {}
+        for word in self._entries(node, properties):
+            if word != "type" or states is not None:
+                raise fault(tokens.line, f"did not expect {quote(word)}", node)
+            if (kind := tokens.next()) != "discrete":
+                raise unsupported(tokens.line, node, quote(kind))
+            tokens.expect("[", node)
+            count = " ".join(self._list("]", node))
+            tokens.expect("{", node)
+            states = self._list("}", node)
+            if count != str(len(states)):
+                raise fault(
+                    tokens.line,
+                    f"it declares {count[:20]} states and lists {len(states)}. "
+                    "A name with a space or a comma needs double quotes",
+                    node,
+                )
+        if states is None:
+            raise fault(line, "it has no type", node)
+        self._draft.declare(node, states, line).take(properties)
+
+    def _probability(self, names: list[str], line: int) -> _Probability:
+        if not names:
+            raise fault(line, "a probability block names no node")
+        tokens, block, node = self._tokens, _Probability(names, line), names[0]
+        self._plain_rows(block)
+        for word in self._entries(node, {}):
+            if word == "(":
+                start, given = tokens.line, self._list(")", node)
+                block.rows.append((given, self._figures(node).numbers(node), start))
+            elif word in ("table", "default"):
+                self._count()
+                block.others.append((word, self._figures(node)))
+            else:
+                raise fault(tokens.line, f"did not expect {quote(word)}", node)
+            self._plain_rows(block)
+        return block
+
+    def _plain_rows(self, block: _Probability) -> None:
+        tokens, node = self._tokens, block.names[0]
+        while row := tokens.take(_PLAIN_ROW):
+            figures = Words(row[2].replace(",", " "), line := tokens.line).numbers(node)
+            block.rows.append((row[1].replace(",", " ").split(), figures, line))
+
+    def _fill(self, block: _Probability) -> None:
+        node, *parents = block.names
+        table = self._draft.start(node, parents, block.line)
+        for word, figures in block.others:
+            if word == "table":
+                table.set_all(figures, Order.COLUMNS)
+            else:
+                table.set_default(figures.numbers(node), figures.line)
+        for row in block.rows:
+            table.set_row(*row)
+        self._draft.finish(table)
+
+    def _entries(self, node: str | None, properties: dict[str, str]) -> Iterator[str]:
+        """The first token of each entry of a block. Its properties go into `properties`."""
+        while (word := self._tokens.next()) != "}":
+            if word == "property" and (found := self._tokens.take(_PROPERTY)):
+                self._count()
+                properties |= read_property(found[1].replace('"', ""))
+            elif not word:
+                self._tokens.check(word, "}", node)
             elif word != ";":
                 yield word
 
-    def _numbers(self) -> list[float]:
-        numbers = []
-        while (word := self._next()) != ";":
-            try:
-                numbers.append(float(word))
-            except ValueError:
-                raise NetworkError(f"expected a number or “;” but found {quote(word)}.") from None
-        return numbers
+    def _figures(self, node: str) -> Words:
+        run = self._tokens.run(_STOPS)
+        self._tokens.check(run.end, ";", node)
+        return run.words()
 
-    def _words(self, end: str) -> list[str]:
-        words = []
-        while (word := self._next()) != end:
-            if word in _MARKS:
-                raise NetworkError(f"expected “{end}” but found “{word}”.")
-            words.append(word.strip('"'))
-        return words
+    def _list(self, end: str, node: str) -> list[str]:
+        run = self._tokens.run(_STOPS)
+        self._tokens.check(run.end, end, node)
+        return self._names(run.tokens(), end)
 
-    def _expect(self, mark: str) -> None:
-        if (word := self._next()) != mark:
-            raise NetworkError(f"expected “{mark}” but found {quote(word)}.")
+    def _names(self, tokens: list[str], end: str) -> list[str]:
+        for mark in _SYNTAX.marks.intersection(tokens):
+            self._tokens.check(mark, end)
+        return [token.strip('"') for token in tokens]
 
-    def _next(self) -> str:
-        if self._at == len(self._tokens):
-            raise NetworkError("the file ends in the middle of a block.")
-        self._at += 1
-        return self._tokens[self._at - 1]
+    def _count(self) -> None:
+        self._parts += 1
+        check_nesting(self._tokens.line, 0, self._parts)
+
+
+def read_property(text: str) -> dict[str, str]:
+    """A property of BIF or XMLBIF, which by custom is `name = value`."""
+    key, _, value = text.partition("=")
+    return {key.strip(): unquote(value.strip())}
+
+
+def property_text(key: str, value: str, unsafe: re.Pattern[str]) -> str:
+    """The format has no escapes of its own, so the characters in `unsafe` go as in a URL."""
+
+    def escape(found: re.Match[str]) -> str:
+        return "".join(f"%{byte:02X}" for byte in found[0].encode(errors="replace"))
+
+    return f"{key} = {unsafe.sub(escape, value)}"
+
+
+def spelling(network: Network) -> Spelling:
+    return Spelling(network, bare_word, bare_word)
+
+
+def write(network: Network, names: Spelling) -> str:
+    about = {"title": network.about.title, "comment": network.about.comment}
+    lines = ["network unknown {", *_properties(about), "}"]
+    for node in network.nodes.values():
+        states = names.states[node.id].values()
+        lines += [
+            f"variable {names.ids[node.id]} {{",
+            f"  type discrete [ {len(states)} ] {{ {', '.join(states)} }};",
+            *_properties(names.properties(node)),
+            "}",
+        ]
+    for node in network.nodes.values():
+        parents = f" | {', '.join(names.parents(node))}" if node.parents else ""
+        lines.append(f"probability ( {names.ids[node.id]}{parents} ) {{")
+        # Rows name their states, since programs disagree on the order of a flat table.
+        given = product(*(names.states[parent].values() for parent in node.parents))
+        for row, figures in zip(given, row_texts(node), strict=True):
+            start = f"({', '.join(row)})" if row else "table"
+            lines.append(f"  {start} {figures.replace(' ', ', ')};")
+        lines.append("}")
+    return "\n".join(lines) + "\n"
+
+
+def _properties(properties: Mapping[str, str]) -> list[str]:
+    texts = (property_text(key, value, _UNSAFE) for key, value in properties.items() if value)
+    return [f'  property "{text}" ;' for text in texts]

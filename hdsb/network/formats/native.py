@@ -12,7 +12,6 @@ from itertools import product
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from ...errors import NetworkError
 from ..names import quote
@@ -99,14 +98,7 @@ def _table_entry(network: Network, node: Node) -> _NodeEntry:
 
 
 def _rule_entry(network: Network, node: Node) -> _NodeEntry | None:
-    """None unless the node has a rule that still gives its table, which may have been edited."""
-    if (rule := node.noisy) is None:
-        return None
-    parents = {parent: network.nodes[parent].states for parent in node.parents}
-    try:
-        if not np.array_equal(rule.checked_table(node.id, node.states, parents), node.table):
-            return None
-    except NetworkError:
+    if (rule := network.rule(node.id)) is None:
         return None
 
     def rows(links: tuple[Link, ...]) -> list[list[str | float]] | None:
