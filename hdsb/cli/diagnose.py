@@ -2,6 +2,7 @@
 
 import gc
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
@@ -18,6 +19,7 @@ from ..network import load
 from ..reasoning.wording import UNSTABLE, printable
 from ..ward.site import Site, load_site
 from .symptoms import given_text
+from .tables import DecimalOption, ForceOption, SheetOption, check_output, refuse
 
 if TYPE_CHECKING:
     from ..intake.proposals import Proposals
@@ -37,13 +39,40 @@ def diagnose(
         Pace, typer.Option(case_sensitive=False, help="How far the next steps go.")
     ] = Pace.STANDARD,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    cases: Annotated[
+        Path | None, typer.Option(help="Assess each row of this table (.csv, .xlsx) instead.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Save its results as .csv or .xlsx.")
+    ] = None,
+    sheet: SheetOption = None,
+    decimal: DecimalOption = None,
+    force: ForceOption = False,
 ) -> None:
     """Print the differential, its reasons and the next steps for the findings."""
-    started = wall_clock()
-    case = Case(load(network), clock=lambda: started)
-    site = load_site()
-    case.use_terms(site.terms(case.network))
-    case.set_pace(pace)
+    started, loaded, site = wall_clock(), load(network), load_site()
+    terms = site.terms(loaded)
+
+    def new_case() -> Case:
+        case = Case(loaded, clock=lambda: started)
+        case.use_terms(terms)
+        case.set_pace(pace)
+        return case
+
+    if cases:
+        from ..exchange.case_table import CaseTable
+        from ..sheets.sheet import read_sheet
+        from .diagnose_table import diagnose_table
+
+        refuse("a table of cases", {"finding": finding, "text": text})
+        if output:
+            refuse("a results file", {"json": as_json})
+            check_output(output, ("csv", "xlsx"), cases, force=force)
+        table = CaseTable(read_sheet(cases, sheet, decimal=decimal), loaded)
+        diagnose_table(table, new_case, output, _values if as_json else None)
+        return
+    refuse("one case", {"output": output, "sheet": sheet, "decimal": decimal, "force": force})
+    case = new_case()
     readings: dict[tuple[object, ...], ev.Reading] = {}
     for typed in finding or ():
         reading = read_typed(case, typed)

@@ -1,7 +1,7 @@
 """A progress bar on standard error."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 
 @contextmanager
@@ -33,3 +33,22 @@ def progress(title: str, total: int, done: int = 0) -> Iterator[Callable[..., No
                 console.out(f"{title} {done:,}/{total:,} {note}".rstrip())
 
         yield advance
+
+
+@contextmanager
+def progress_of(title: str) -> Iterator[Callable[[int, int], None]]:
+    """The same, for work that reports how much is done of how much, where 0 is not yet known."""
+    with ExitStack() as stack:
+        advance: Callable[[], None] | None = None
+        shown = whole = 0
+
+        def report(done: int, total: int) -> None:
+            nonlocal advance, shown, whole
+            if advance is None and total:
+                advance, whole = stack.enter_context(progress(title, total)), total
+            while advance and shown < done:
+                advance()
+                shown += 1
+
+        yield report
+        report(whole, whole)

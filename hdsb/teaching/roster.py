@@ -1,15 +1,15 @@
 """A list of learners, and their assignment at random to the arms of the experiment."""
 
-import csv
 import random
 import re
 from collections.abc import Iterable
 
 from ..case import events as ev
 from ..case.validity import MAX_NAME
-from ..errors import BadValueError, TooLargeError
+from ..errors import BadValueError, FileError, TooLargeError
 from ..network.names import fold, quote
 from ..reasoning.wording import printable
+from ..sheets.delimited import records, under_header
 
 MOST_LEARNERS = 5000
 _HEADINGS = ("name", "names", "full name", "learner", "learners", "student", "students")
@@ -18,17 +18,14 @@ _NO_NAME = re.compile(r"#|```|sep=")
 
 def read_names(text: str) -> list[str]:
     """One learner on each line, or the column of a table that is headed Name."""
-    lines = [line for line in text.splitlines() if not _NO_NAME.match(line)]
+    text = "\n".join(line for line in text.splitlines() if not _NO_NAME.match(line))
     try:
-        for top, line in enumerate(lines[:10]):
-            separator = next((each for each in "\t;," if each in line), "\t")
-            cells = [fold(cell) for cell in next(csv.reader([line], delimiter=separator), [])]
-            if column := [i for i, cell in enumerate(cells) if cell in _HEADINGS][:1]:
-                rows = csv.reader((f"{each}\n" for each in lines[top + 1 :]), delimiter=separator)
-                return _names(cell for row in rows for cell in row[column[0] :][:1])
-        rows = csv.reader((f"{each}\n" for each in lines), delimiter="\t")
-        return _names(" ".join(row) for row in rows)
-    except csv.Error:
+        if table := under_header(text, "", lambda cells: any(c in _HEADINGS for c in cells)):
+            header, rows = table
+            column = next(i for i, cell in enumerate(header) if cell in _HEADINGS)
+            return _names(cell for _, row in rows for cell in row[column:][:1])
+        return _names(" ".join(row) for _, row in records(text, "\t", "", strict=False))
+    except FileError:
         raise BadValueError("The list of learners cannot be read. Give one on each line.") from None
 
 

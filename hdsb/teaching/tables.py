@@ -1,7 +1,5 @@
 """A class's results as tables, for the window, the terminal and CSV."""
 
-import csv
-import io
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,15 +7,13 @@ from os import PathLike
 from pathlib import Path
 from statistics import fmean
 
-from ..files import write_bytes
 from ..reasoning.wording import printable
+from ..sheets.writing import Cell, save_table
 from .classroom import Classroom, Result
 from .experiment import comparisons
 from .habits import Habit
 from .intervals import Estimate
 from .rubric import POINTS
-
-Cell = str | int | float
 
 
 @dataclass(frozen=True)
@@ -123,21 +119,11 @@ def in_full(classroom: Classroom) -> Table:
 
 
 def save_csv(table: Table, path: str | PathLike[str]) -> None:
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(table.columns)
-    writer.writerows([_for_spreadsheet(cell) for cell in row] for row in table.rows)
-    # Without the mark, Excel reads UTF-8 as the system's own encoding.
-    write_bytes(Path(path), text.getvalue().encode("utf-8-sig"))
-
-
-def _for_spreadsheet(cell: Cell) -> Cell:
-    """Text that does not start with a letter could be read as a formula, a number or a date."""
-    if not isinstance(cell, str):
-        return round(cell, 2)
-    # Where the separator is a semicolon, a spreadsheet starts a new cell after each one.
-    parts = printable(cell).split(";")
-    return ";".join(f"'{p}" if p and not p.strip()[:1].isalpha() else p for p in parts)
+    rows = (
+        [printable(cell) if isinstance(cell, str) else round(cell, 2) for cell in row]
+        for row in table.rows
+    )
+    save_table(Path(path), table.columns, rows)
 
 
 def _interval(estimate: Estimate) -> str:

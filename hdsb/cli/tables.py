@@ -1,0 +1,39 @@
+"""What the commands that read a table of cases share: options, and checks before the work."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import BadValueError, FileError
+from ..sheets.marks import Decimal
+
+SheetOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The workbook's sheet. By default the first with a table."),
+]
+DecimalOption = Annotated[
+    Decimal | None,
+    typer.Option(case_sensitive=False, help="The decimal mark, where 1,234 could be either."),
+]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
+
+
+def refuse(what: str, options: Mapping[str, object]) -> None:
+    """An option that would do nothing is an error, so that nobody thinks it was obeyed."""
+    for option, value in options.items():
+        if value is not None and value is not False:
+            raise BadValueError(f"--{option} does not apply to {what}.")
+
+
+def check_output(path: Path, endings: tuple[str, ...], source: Path, *, force: bool) -> None:
+    """`source` is the command's table of cases, which not even `force` may replace."""
+    if path.suffix.lower().removeprefix(".") not in endings:
+        raise FileError(f"Cannot write {path}: the name must end in .{' or .'.join(endings)}.")
+    if not path.parent.is_dir():
+        raise FileError(f"Cannot write {path}: the folder {path.parent} does not exist.")
+    if path.exists() and source.exists() and path.samefile(source):
+        raise FileError(f"{path} is the table of cases. Write to another file.")
+    if path.exists() and not force:
+        raise FileError(f"{path} already exists. Give another name, or --force to replace it.")

@@ -1,0 +1,70 @@
+"""The ROC and calibration plots of a check, for a file and for the window."""
+
+import io
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from .validation import Check
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+FORMATS = ("png", "svg", "pdf")
+MOST_CURVES = 5
+
+#: A colour, a marker and dashes.
+Style = tuple[str, str, str]
+
+
+def picture(check: Check, before: Check | None, kind: str) -> bytes:
+    """`kind` is one of `FORMATS`."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 4.4), layout="constrained")
+    styles = [(f"C{i}", marker, "-" if i % 2 == 0 else "--") for i, marker in enumerate("osD^vP")]
+    draw(figure, check, before, styles, "black")
+    figure.savefig(content := io.BytesIO(), format=kind, dpi=130)
+    return content.getvalue()
+
+
+def draw(
+    figure: "Figure", check: Check, before: Check | None, styles: Iterable[Style], ink: str
+) -> None:
+    """With `before`, a refit beside the network as it was."""
+    roc, calibration = figure.subplots(1, 2)
+    looks = list(styles)
+    checks = [("Refitted", check), ("Before", before)] if before else [("", check)]
+    curves = [
+        (name, each, state)
+        for name, each in checks
+        for state in check.plotted[: MOST_CURVES // len(checks)]
+    ]
+    for (name, each, state), (colour, _, dashes) in zip(curves, looks, strict=False):
+        label = f" {each.labels[state][:36]}{f', {name.lower()}' * bool(name)}"
+        false, true = each.roc(state)
+        roc.plot(100 * false, 100 * true, color=colour, ls=dashes, lw=1.8)[0].set_label(
+            f"{label}: {each.auroc_of(state):.2f}"
+        )
+    for (name, each), (colour, marker, dashes) in zip(checks, looks, strict=False):
+        said = [100 * band.predicted for band in each.bands]
+        seen = [100 * band.observed for band in each.bands]
+        sizes = [10 + 300 * band.cases / len(each.truth) for band in each.bands]
+        label = f"{name or 'Error'}: {each.calibration_error:.2f}"
+        calibration.plot(said, seen, color=colour, ls=dashes, lw=1.2, label=label)
+        calibration.scatter(said, seen, sizes, color=colour, marker=marker)
+    what = "the disease" if len(check.labels) == 2 else "the likeliest answer"
+    _dress(roc, ink, "ROC curve, and the area under it", "False positives", "Sensitivity")
+    title = "Calibration (a larger dot is more cases)"
+    _dress(calibration, ink, title, f"Probability given to {what}", "How often it was so")
+
+
+def _dress(axes: "Axes", ink: str, title: str, across: str, up: str) -> None:
+    axes.plot([0, 100], [0, 100], color=ink, alpha=0.4, lw=1, ls=":", zorder=0)
+    axes.set(xlim=(-3, 103), ylim=(-3, 103))
+    axes.set_title(title, color=ink, fontsize=9)
+    axes.set_xlabel(f"{across} (%)", color=ink, fontsize=8)
+    axes.set_ylabel(f"{up} (%)", color=ink, fontsize=8)
+    legend = axes.legend(loc="lower right", fontsize=8, frameon=False, labelcolor=ink)
+    for text in legend.get_texts():
+        text.set_parse_math(False)
