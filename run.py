@@ -6,6 +6,7 @@ python3 run.py ARGUMENTS  anything else goes to the `hdsb` command
 """
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +16,17 @@ VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 
 
+def interpreter() -> list[str]:
+    """The Python that .python-version names: the newest for which onnxruntime is built."""
+    version = (ROOT / ".python-version").read_text().strip()
+    if sys.version.startswith(f"{version}."):
+        return [sys.executable]
+    command = ["py", f"-{version}"] if os.name == "nt" else [f"python{version}"]
+    if not shutil.which(command[0]):
+        sys.exit(f"HDSB needs Python {version}. Install it, and run this again.")
+    return command
+
+
 def install(extras: str) -> None:
     """Does nothing while pyproject.toml is as it was at the last install."""
     wanted = (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
@@ -22,14 +34,14 @@ def install(extras: str) -> None:
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
     print("Installing into .venv. This takes a minute, the first time only.", file=sys.stderr)
-    if subprocess.call([sys.executable, "-m", "venv", str(VENV)]):
+    if subprocess.call([*interpreter(), "-m", "venv", str(VENV)]):
         sys.exit("Could not create .venv. On Debian or Ubuntu: sudo apt install python3-venv")
     if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", f".{extras}"], cwd=ROOT):
         sys.exit("Could not install HDSB's libraries. pip's message is above.")
     stamp.write_bytes(wanted)
 
 
-def test(arguments: "list[str]") -> int:
+def test(arguments: list[str]) -> int:
     install("[dev]")
     if subprocess.call([PYTHON, "-c", "import PySide6.QtWidgets"], stderr=subprocess.DEVNULL):
         print(
@@ -39,9 +51,7 @@ def test(arguments: "list[str]") -> int:
     return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
 
 
-def main(arguments: "list[str]") -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("HDSB needs Python 3.11 or later.")
+def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         return test(arguments[1:])
     install("")

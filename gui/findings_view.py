@@ -97,7 +97,7 @@ class FindingsView(QWidget):
         else:
             self._observe(text)
 
-    def _read(self, text: str, error: HdsbError | None, read: "Proposals") -> None:
+    def _read(self, text: str, error: HdsbError | None, read: Proposals) -> None:
         said = [proposal for proposal in read.proposals if proposal.spans]
         known = [proposal for proposal in said if proposal.node]
         prose = len(text.split()) >= _WORDS_OF_A_SENTENCE or not text.isascii()

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class MenuBar:
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         self._window, self._desk = window, window.desk
         #: Actions that need a case on screen.
         self._on_case: list[QAction] = []

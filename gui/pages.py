@@ -78,7 +78,7 @@ def what_if(now: Assessment, node: Node, results: Sequence[WhatIf]) -> str:
     rows = [("Chance of this result", "", *chances)] + [
         (
             now.network.diagnoses[key].label,
-            *map(cell, (found.get(key) for found in columns), priced),
+            *map(cell, (found.get(key) for found in columns), priced, strict=True),
         )
         for key in keys
     ]

@@ -46,7 +46,7 @@ class TextIntake(QObject):
     def read(
         self,
         text: str,
-        done: Callable[["Proposals"], object],
+        done: Callable[[Proposals], object],
         failed: Callable[[HdsbError], object],
         suggestions: bool = True,
     ) -> None:
@@ -59,20 +59,20 @@ class TextIntake(QObject):
         frozen = Case.resume(case.log, lambda: now)
         frozen.advance_to(now)
 
-        def job() -> "Proposals":
+        def job() -> Proposals:
             # Imported here, on the worker, so that it adds nothing to start-up.
             from hdsb.intake.proposals import propose
 
             return propose(frozen, "\n".join(text.splitlines()), site, suggestions=suggestions)
 
-        def finished(read: "Proposals") -> None:
+        def finished(read: Proposals) -> None:
             if self._desk.current is case:
                 self._warn(case, read)
                 done(read)
 
         self._desk.background.ask(_CHANNEL, job, finished, failed)
 
-    def review(self, read: "Proposals", accepted: Callable[[], object]) -> None:
+    def review(self, read: Proposals, accepted: Callable[[], object]) -> None:
         from .proposals_dialog import ProposalsDialog
 
         case = self._desk.current
@@ -83,7 +83,7 @@ class TextIntake(QObject):
         dialog.accepted.connect(lambda: self._warn(case, read))
         dialog.open()
 
-    def _warn(self, case: Case, read: "Proposals") -> None:
+    def _warn(self, case: Case, read: Proposals) -> None:
         warning = read.warning(flag.label for flag in case.state.evidence.flags)
         self.warning.say(warning and f"⚠ Red flag in the text. {warning}")
 

@@ -33,11 +33,11 @@ class Canvas:
     dark: bool
 
     @classmethod
-    def of(cls, widget: QWidget) -> "Canvas":
+    def of(cls, widget: QWidget) -> Canvas:
         colours = Tone.PLAIN.ink.name(), Tone.PLAIN.fill.name()
         return cls(widget.width(), widget.height(), widget.devicePixelRatioF(), *colours, is_dark())
 
-    def figure(self) -> "Figure":
+    def figure(self) -> Figure:
         from matplotlib.figure import Figure
 
         size = self.width / 100, self.height / 100
@@ -47,14 +47,14 @@ class Canvas:
         """A colour, a marker and dashes for each line, so that colour is not the only signal."""
         return zip(_DARK if self.dark else _LIGHT, "osD^vP", cycle(("-", "--")), strict=False)
 
-    def dress(self, axes: "Axes") -> None:
+    def dress(self, axes: Axes) -> None:
         axes.set_facecolor(self.paper)
         axes.tick_params(colors=self.ink, labelsize=8)
         axes.grid(axis="y", color=self.ink, alpha=0.15)
         axes.spines[["top", "right"]].set_visible(False)
         axes.spines[["left", "bottom"]].set_color(self.ink)
 
-    def image(self, figure: "Figure") -> QImage:
+    def image(self, figure: Figure) -> QImage:
         from matplotlib.backends.backend_agg import FigureCanvasAgg
 
         drawn = FigureCanvasAgg(figure)

@@ -3,13 +3,11 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from threading import Condition, Thread
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from hdsb import HdsbError
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +41,7 @@ class Worker(QObject):
         """Those with a request that has not been answered."""
         return self._newest.keys()
 
-    def ask(
+    def ask[T](
         self,
         channel: str,
         job: Callable[[], T],

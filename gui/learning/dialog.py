@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 from threading import Event
-from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
@@ -25,8 +24,6 @@ from ..worker import Worker
 from .columns_view import matched_lines, offered_lines
 from .result_page import ResultPage
 from .setup_page import SetupPage
-
-T = TypeVar("T")
 
 _PATTERN = f"Tables ({' '.join(f'*{ending}' for ending in TEXT_ENDINGS + WORKBOOK_ENDINGS)})"
 _CHANNEL = "cases"
@@ -181,7 +178,7 @@ class LearnDialog(Dialog):
         (self.outcome.report if finished else self.setup.browse).setFocus()
         self.back.setVisible(finished)
 
-    def _run(self, what: str, job: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+    def _run[T](self, what: str, job: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         """In place of any job that is still running."""
         self._stopped.set()
         stopped, reached = self._stopped, self._reached = Event(), [0, 0]

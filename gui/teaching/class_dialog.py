@@ -46,7 +46,7 @@ _MAKERS: tuple[Callable[[Classroom], tables.Table], ...] = (
 
 
 class ClassDialog(Dialog):
-    def __init__(self, teach: "TeachCommands", classroom: Classroom) -> None:
+    def __init__(self, teach: TeachCommands, classroom: Classroom) -> None:
         self._teach, self._named, self._room = teach, classroom, classroom
         self._compared: list[Comparison] = []
         self.hide_names = QCheckBox("Hide &names")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -24,7 +23,6 @@ from .editor import Editor
 from .start_dialogs import OpenDialog, PlayDialog, VariantsDialog, WriteDialog
 from .work import Progress, ProgressDialog, file_name
 
-T = TypeVar("T")
 _ATTEMPTS = f"HDSB attempts (*{ATTEMPT_SUFFIX})"
 
 
@@ -38,7 +36,7 @@ class TeachCommands:
         """The dialog that the user is in, or else the window."""
         return QApplication.activeModalWidget() or self.window
 
-    def run(self, title: str, job: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+    def run[T](self, title: str, job: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         """Do `job` off the GUI thread, behind a progress bar. An error shows where the user is."""
         front = self.front
         failed: Callable[[HdsbError], object]

@@ -36,9 +36,7 @@ _MARKS = {
 
 
 class DebriefDialog(Dialog):
-    def __init__(
-        self, parent: QWidget, teach: "TeachCommands", debrief: Debrief, own: bool
-    ) -> None:
+    def __init__(self, parent: QWidget, teach: TeachCommands, debrief: Debrief, own: bool) -> None:
         self._teach, self.debrief = teach, debrief
         self.summary = page("Summary")
         show_sections(self.summary, debrief.summary())

@@ -33,7 +33,7 @@ _MOST_SAID = 4
 
 class Editor(Dialog):
     def __init__(
-        self, teach: "TeachCommands", scenario: Scenario, network: Network, path: Path | None
+        self, teach: TeachCommands, scenario: Scenario, network: Network, path: Path | None
     ) -> None:
         self._teach, self._base, self._path = teach, scenario, path
         self._previewed: Scenario | None = None

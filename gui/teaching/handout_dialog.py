@@ -25,7 +25,7 @@ _AT_RANDOM = "random"
 
 
 class HandoutDialog(Dialog):
-    def __init__(self, parent: QWidget, teach: "TeachCommands", scenario: Scenario) -> None:
+    def __init__(self, parent: QWidget, teach: TeachCommands, scenario: Scenario) -> None:
         self._teach, self._scenario, self._editor = teach, scenario, parent
         options = [*SUPPORTS.items(), (_AT_RANDOM, "Experiment: full or off, at random")]
         self.support = choice(options, scenario.support)

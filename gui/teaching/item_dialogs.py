@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
@@ -27,10 +26,8 @@ from ..entry import Entry
 from .fields import Number, choice, diagnosis_box
 from .lists import FindingList, ItemList
 
-T = TypeVar("T")
 
-
-class _ItemDialog(Dialog, Generic[T]):
+class _ItemDialog[T](Dialog):
     def __init__(
         self, parent: QWidget, title: str, keep: Callable[[T], None], *parts: QWidget | QLayout
     ) -> None:

@@ -1,7 +1,6 @@
 """The editable lists of the scenario editor: findings, and things that have a dialog each."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -17,8 +16,6 @@ from ..entry import Entry
 from ..rows import Row, Rows
 from ..theme import Tone
 from ..widgets import STRETCH, Text, button, column, row
-
-T = TypeVar("T")
 
 
 def on_delete(rows: Rows, remove: Callable[[], object]) -> None:
@@ -77,7 +74,7 @@ class FindingList(QWidget):
         self.changed.emit()
 
 
-class ItemList(QWidget, Generic[T]):
+class ItemList[T](QWidget):
     """`edit` makes the dialog for an item, or for a new one, which hands the result to `keep`."""
 
     changed = Signal()

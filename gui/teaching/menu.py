@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Teaching:
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         self._window, self._desk = window, window.desk
         self.view: PlayView | None = None
         bar = window.menuBar()
@@ -29,13 +29,13 @@ class Teaching:
         self._desk.switched.connect(self._switched)
 
     @cached_property
-    def commands(self) -> "TeachCommands":
+    def commands(self) -> TeachCommands:
         from .commands import TeachCommands
 
         return TeachCommands(self._window, self._desk)
 
     def _fill(self, menu: QMenu) -> None:
-        def on_view(act: Callable[["PlayView"], object]) -> Callable[[], object]:
+        def on_view(act: Callable[[PlayView], object]) -> Callable[[], object]:
             return lambda: self.view and act(self.view)
 
         action(menu, "&Play a scenario…", lambda: self.commands.play(), "Ctrl+T")

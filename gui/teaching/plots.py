@@ -135,7 +135,7 @@ def arms(found: Sequence[Comparison], canvas: Canvas) -> QImage:
     return canvas.image(figure)
 
 
-def _label(axes: "Axes", canvas: Canvas, title: str, below: str) -> None:
+def _label(axes: Axes, canvas: Canvas, title: str, below: str) -> None:
     canvas.dress(axes)
     axes.set_title(title, color=canvas.ink, fontsize=9)
     axes.set_xlabel(below, color=canvas.ink, fontsize=8)

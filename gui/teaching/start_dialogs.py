@@ -45,7 +45,7 @@ def _scenario_list() -> Rows:
 
 
 class PlayDialog(Dialog):
-    def __init__(self, teach: "TeachCommands") -> None:
+    def __init__(self, teach: TeachCommands) -> None:
         self._teach = teach
         #: What each file that was opened holds, and whether it leaves the support to the learner.
         self._opened: dict[Path, tuple[Handout, bool]] = {}
@@ -138,7 +138,7 @@ class PlayDialog(Dialog):
 
 
 class OpenDialog(Dialog):
-    def __init__(self, teach: "TeachCommands") -> None:
+    def __init__(self, teach: TeachCommands) -> None:
         self._teach = teach
         self.scenarios = _scenario_list()
         super().__init__(
@@ -168,7 +168,7 @@ class _DrawDialog(Dialog):
     """A network, a diagnosis and a difficulty to draw patients by."""
 
     def __init__(
-        self, teach: "TeachCommands", title: str, verb: str, *more: tuple[str, QWidget]
+        self, teach: TeachCommands, title: str, verb: str, *more: tuple[str, QWidget]
     ) -> None:
         self._teach = teach
         self._network: Network | None = None
@@ -220,7 +220,7 @@ class _DrawDialog(Dialog):
 
 
 class WriteDialog(_DrawDialog):
-    def __init__(self, teach: "TeachCommands") -> None:
+    def __init__(self, teach: TeachCommands) -> None:
         super().__init__(teach, "Write a scenario", "Start writing")
 
     def submit(self) -> None:
@@ -229,7 +229,7 @@ class WriteDialog(_DrawDialog):
 
 
 class VariantsDialog(_DrawDialog):
-    def __init__(self, teach: "TeachCommands") -> None:
+    def __init__(self, teach: TeachCommands) -> None:
         self.count = QSpinBox(minimum=1, maximum=1_000_000, value=5)
         super().__init__(teach, "Generate variants", "Choose a folder…", ("How many", self.count))
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -13,14 +12,13 @@ from ..dialogs import Dialog
 from ..widgets import Text
 from ..worker import Worker
 
-T = TypeVar("T")
 Progress = Callable[[int, int], None]
 
 
 class ProgressDialog(Dialog):
     """Runs `job`, which reports how much is done of how much, and is stopped there by Cancel."""
 
-    def __init__(
+    def __init__[T](
         self,
         parent: QWidget,
         worker: Worker,

@@ -316,7 +316,7 @@ class Assessment:
         lacking = (node for node in state.terms.unavailable if node not in state.findings)
         return [nodes[node].label for node in lacking if node in gates]
 
-    def _supposing(self, node: Node, state: str) -> "Assessment":
+    def _supposing(self, node: Node, state: str) -> Assessment:
         event = ev.Observed((ev.Reading(node.id, state, self.at),))
         entry = ev.Entry(len(self.log.entries) + 1, self.at, "", event)
         return Assessment(self.log.extended([entry]), self.at)

@@ -66,7 +66,7 @@ class Case:
         self._simulated_time = self.log.header.opened_at
 
     @classmethod
-    def resume(cls, log: Log, clock: Callable[[], datetime] = wall_clock) -> "Case":
+    def resume(cls, log: Log, clock: Callable[[], datetime] = wall_clock) -> Case:
         case = cls(log.network, clock=clock)
         case.log, case._simulated_time = log, log.last_at
         return case

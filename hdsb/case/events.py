@@ -57,7 +57,7 @@ class Observed(_Event, frozen=True):
     readings: tuple[Reading, ...]
     order: int | None = None
     #: What was accepted with them from one text, so that one undo takes it all back.
-    notes: tuple["Noted", ...] = ()
+    notes: tuple[Noted, ...] = ()
 
 
 class Retracted(_Event, frozen=True):

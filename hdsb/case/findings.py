@@ -24,13 +24,13 @@ class Finding:
     set_aside: bool = False
 
     @classmethod
-    def empty(cls, node: Node, rules: Iterable[Rule]) -> "Finding":
+    def empty(cls, node: Node, rules: Iterable[Rule]) -> Finding:
         return cls(node, tuple(rule for rule in rules if rule.covers(node)))
 
-    def under(self, rules: Iterable[Rule]) -> "Finding":
+    def under(self, rules: Iterable[Rule]) -> Finding:
         return replace(self, rules=self.empty(self.node, rules).rules)._recounted()
 
-    def with_reading(self, reading: Reading) -> "Finding":
+    def with_reading(self, reading: Reading) -> Finding:
         at = bisect_right(self.readings, reading.taken_at, key=lambda other: other.taken_at)
         readings = (*self.readings[:at], reading, *self.readings[at:])
         if at < len(self.readings):
@@ -99,7 +99,7 @@ class Finding:
         values = [(r.state, r.value) for r in readings if r and r.state is not None]
         return red_flags(self.rules, self.node, values)
 
-    def _recounted(self) -> "Finding":
+    def _recounted(self) -> Finding:
         counted, replaced = None, self.replaced()
         for i, reading in enumerate(self.readings):
             if i not in replaced and self._displaces(reading, counted):

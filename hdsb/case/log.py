@@ -39,7 +39,7 @@ class Log:
     revised: tuple[ev.Entry, State] | None = None
 
     @classmethod
-    def start(cls, network: Network, header: ev.Header) -> "Log":
+    def start(cls, network: Network, header: ev.Header) -> Log:
         return cls(header, State(network))
 
     @property
@@ -56,7 +56,7 @@ class Log:
     def in_effect(self) -> Iterable[ev.Entry]:
         return (entry for entry in self.entries if entry.number not in self.undone)
 
-    def extended(self, new: Sequence[ev.Entry]) -> "Log":
+    def extended(self, new: Sequence[ev.Entry]) -> Log:
         """The log with `new` added. However many of them are undos, it refolds at most twice."""
         last = max((i for i, e in enumerate(new) if isinstance(e.event, _REVISING)), default=None)
         if last is None:
@@ -64,7 +64,7 @@ class Log:
         before = self._extended(new[:last])
         return replace(before._extended(new[last:]), revised=(new[last], before.state))
 
-    def _extended(self, new: Sequence[ev.Entry]) -> "Log":
+    def _extended(self, new: Sequence[ev.Entry]) -> Log:
         if not new:
             return self
         undoable, redoable, undone = list(self.undoable), list(self.redoable), set(self.undone)

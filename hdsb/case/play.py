@@ -33,7 +33,7 @@ class Play:
     time_up: bool = False
     committed: ev.Committed | None = None
 
-    def after(self, event: ev.Event) -> "Play":
+    def after(self, event: ev.Event) -> Play:
         match event:
             case ev.Announced(cue):
                 return replace(self, cues=self.cues | {cue})

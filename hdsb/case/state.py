@@ -29,7 +29,7 @@ class Evidence:
     findings: Mapping[str, str] = field(default_factory=dict)
     flags: tuple[RedFlag, ...] = ()
     entry: ev.Entry | None = None
-    previous: "Evidence | None" = field(default=None, repr=False)
+    previous: Evidence | None = field(default=None, repr=False)
     _outlooks: dict[Model, Outlook | None] = field(default_factory=dict, init=False, repr=False)
 
     def outlook(self, model: Model) -> Outlook | None:
@@ -41,7 +41,7 @@ class Evidence:
                 self._outlooks[model] = None
         return self._outlooks[model]
 
-    def back_to(self, start: "Evidence | None" = None) -> Iterator["Evidence"]:
+    def back_to(self, start: Evidence | None = None) -> Iterator[Evidence]:
         """This and each before it, as far as and including `start`."""
         evidence: Evidence | None = self
         while evidence is not None:
@@ -129,7 +129,7 @@ class State:
             note.text for note in notes if isinstance(note, ev.Noted) and note.finding == findings
         ]
 
-    def after(self, entry: ev.Entry) -> "State":
+    def after(self, entry: ev.Entry) -> State:
         """The state once `entry` has happened. One about an undone order does nothing."""
         match entry.event:
             case ev.Observed(readings, order, notes):
@@ -196,7 +196,7 @@ class State:
                 return replace(self, play=self.play.after(event))._played(entry)
         return self
 
-    def _played(self, entry: ev.Entry) -> "State":
+    def _played(self, entry: ev.Entry) -> State:
         if isinstance(entry.event, ev.Announced):
             # News is the result of no order, so it is filed under its own number.
             return self._with_readings(entry, entry.event.readings, entry.number)
@@ -205,7 +205,7 @@ class State:
             return replace(self, closed=True, orders={**self.orders, **dropped})
         return self
 
-    def _with_note(self, entry: ev.Entry, note: ev.Noted) -> "State":
+    def _with_note(self, entry: ev.Entry, note: ev.Noted) -> State:
         evidence = self.evidence
         kept = (flag for flag in evidence.flags if flag.node or flag.label not in note.ends)
         flags = tuple(dict.fromkeys((*kept, *(RedFlag(label, "") for label in note.raises))))
@@ -216,7 +216,7 @@ class State:
     def _is_pending(self, order: int) -> bool:
         return order in self.orders and self.orders[order].pending
 
-    def _with_order(self, order: Order) -> "State":
+    def _with_order(self, order: Order) -> State:
         return replace(self, orders={**self.orders, order.id: order})
 
     def _new_order(self, entry: ev.Entry, event: ev.Ordered) -> Order:
@@ -234,7 +234,7 @@ class State:
             awaited=event.nodes,
         )
 
-    def _without_judgement(self, key: Key) -> "State":
+    def _without_judgement(self, key: Key) -> State:
         confirmed, closed = (
             {other: made for other, made in judged.items() if other != key}
             for judged in (self.confirmed, self.closed_risks)
@@ -243,7 +243,7 @@ class State:
 
     def _with_readings(
         self, entry: ev.Entry, readings: Sequence[ev.Reading], for_order: int | None
-    ) -> "State":
+    ) -> State:
         findings = dict(self.findings)
         for reading in readings:
             earlier = findings.get(reading.node) or Finding.empty(
@@ -269,7 +269,7 @@ class State:
 
     def _with_findings(
         self, entry: ev.Entry, findings: Mapping[str, Finding], touched: Collection[str]
-    ) -> "State":
+    ) -> State:
         told = dict(self.evidence.findings)
         flags = [flag for flag in self.evidence.flags if flag.node not in touched]
         for node in dict.fromkeys(touched):

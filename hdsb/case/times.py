@@ -30,7 +30,7 @@ def read_time(now: datetime, text: str) -> datetime | None:
             time -= timedelta(days=1)
         # The present minute means now, or the value would seem older than one just entered.
         found = now if timedelta(0) <= local - time < timedelta(minutes=1) else time.astimezone()
-    except (ValueError, OverflowError, OSError):
+    except ValueError, OverflowError, OSError:
         raise BadValueError(
             f"{quote(text)} is not a time. Write 14:05 or 2027-01-31 14:05."
         ) from None

@@ -97,7 +97,7 @@ def diagnose(
         print(report.as_text(sections), end="")
 
 
-def _enter_text(case: Case, text: str, site: Site, given: set[str]) -> "Proposals":
+def _enter_text(case: Case, text: str, site: Site, given: set[str]) -> Proposals:
     """Enter what the text is clear about, but for the nodes that are `given` by name."""
     # The vocabulary is many objects that live as long as the command, so collecting finds nothing.
     gc.disable()
@@ -113,7 +113,7 @@ def _enter_text(case: Case, text: str, site: Site, given: set[str]) -> "Proposal
     return replace(read, proposals=kept)
 
 
-def _text_sections(read: "Proposals", now: Assessment) -> list[report.Section]:
+def _text_sections(read: Proposals, now: Assessment) -> list[report.Section]:
     entered: list[report.Line] = []
     open_questions: list[report.Line] = []
     for proposal in read.proposals:
@@ -131,7 +131,7 @@ def _text_sections(read: "Proposals", now: Assessment) -> list[report.Section]:
     return [section for section in sections if section.lines]
 
 
-def _text_values(read: "Proposals") -> dict[str, object]:
+def _text_values(read: Proposals) -> dict[str, object]:
     proposals = [
         {
             "node": p.node and p.node.id,

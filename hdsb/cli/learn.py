@@ -131,7 +131,7 @@ def learn(
         raise BadValueError(f"{plot} was not written: with no check, there is nothing to plot.")
 
 
-def _target(table: "Sheet", target: str | None) -> str:
+def _target(table: Sheet, target: str | None) -> str:
     from ..learning.cases import likely_target
 
     if target is None:
@@ -140,7 +140,7 @@ def _target(table: "Sheet", target: str | None) -> str:
     return target
 
 
-def _report(learned: "Learned", output: Path) -> None:
+def _report(learned: Learned, output: Path) -> None:
     about = learned.network.about
     lines = (
         f"Wrote {output}. {learned.warning}",

@@ -130,7 +130,7 @@ def gather_class(
             _print(table)
 
 
-def _print(table: "Table") -> None:
+def _print(table: Table) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column

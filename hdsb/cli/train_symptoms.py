@@ -90,7 +90,7 @@ def symptoms(
         _print("Those of them that are not among the training texts", report.unseen)
 
 
-def _print(title: str, scores: "Scores") -> None:
+def _print(title: str, scores: Scores) -> None:
     def row(name: str, shares: tuple[float, ...]) -> None:
         print(f"  {name:<14}" + "".join(f"{share:>8.1%}" for share in shares))
 

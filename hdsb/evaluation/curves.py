@@ -48,14 +48,14 @@ class Curve:
             missed = inquiry.expected_missed if expected else inquiry.missed
             return inquiry.cost, right, missed, len(inquiry.asked)
 
-        table = np.hstack([[row(inquiry) for inquiry in run] for run in runs])
+        table = np.hstack([[row(inquiry) for inquiry in run] for run in runs], dtype=float)
         #: (1 + resamples, stopping points, 4).
         self._draws = resampled_means(table).reshape(-1, len(runs), 4)
 
     def points(self, stops: Sequence[str]) -> list[Point]:
         return [Point(stop, *row) for stop, row in zip(stops, self._draws[0].tolist(), strict=True)]
 
-    def against(self, other: "Curve", stop: int) -> Contrast:
+    def against(self, other: Curve, stop: int) -> Contrast:
         """This curve's point `stop`. The other is read off by straight lines between its points."""
         pairs = zip(self._draws[:, stop], other._draws, strict=True)
         saving, more_missed, lead = np.array([_contrast(*pair) for pair in pairs]).T

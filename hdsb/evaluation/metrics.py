@@ -23,7 +23,7 @@ class Estimate:
     high: float
 
     @classmethod
-    def of(cls, draws: Array) -> "Estimate | None":
+    def of(cls, draws: Array) -> Estimate | None:
         """From the figure and then its resamples. None where it is undefined."""
         if np.isnan(draws[0]):
             return None

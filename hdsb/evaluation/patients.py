@@ -30,6 +30,8 @@ class Patient:
     answers: Mapping[str, str | None]
     #: Every diagnosis that the patient has.
     diagnoses: frozenset[Key]
+    #: What the physician went on to find, in order. If simulated, all that is not normal.
+    recorded: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,8 @@ def simulate(network: Network, count: int, seed: int = 0) -> list[Patient]:
             truth = {name: nodes[name].states[states[i]] for name, states in drawn}
             answers = {name: state for name, state in truth.items() if nodes[name].observable}
             diagnoses = frozenset(key for key in network.diagnoses if truth[key[0]] == key[1])
-            patients.append(Patient(opening, answers, diagnoses))
+            found = (n for n in answers if answers[n] != nodes[n].normal and n not in opening)
+            patients.append(Patient(opening, answers, diagnoses, tuple(found)))
     return [patients[i] for i in rng.permutation(count)]
 
 
@@ -112,12 +115,13 @@ def from_consultations(
     patients = []
     for case in consultations:
         try:
-            answers = ChainMap[str, str | None](read(case.answers), assumed)
+            opening, listed = read(case.explicit), read(case.answers)
             patients.append(
                 Patient(
-                    read(case.explicit),
-                    answers,
+                    opening,
+                    ChainMap[str, str | None](listed, assumed),
                     frozenset(filter(None, map(diagnosis, case.diseases))),
+                    tuple(n for n in listed if n not in opening and network.nodes[n].observable),
                 )
             )
         except HdsbError as error:

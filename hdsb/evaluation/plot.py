@@ -23,7 +23,7 @@ def picture(results: Sequence[Result], title: str, kind: str) -> bytes:
     return content.getvalue()
 
 
-def draw(axes: "Axes", results: Sequence[Result], title: str) -> None:
+def draw(axes: Axes, results: Sequence[Result], title: str) -> None:
     """Asking everything costs far more than the rest, so it is a level and not a point."""
     for result, marker in zip(results, cycle("osD^v"), strict=False):
         points = [point for point in result.curve if point.stop != "never"]

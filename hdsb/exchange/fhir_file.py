@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 
@@ -21,8 +21,6 @@ _FEW = msgspec.Meta(max_length=50)
 _YEARS = range(1971, 3000)
 #: The form of a resource's type. A result under a mistyped one must not vanish unremarked.
 _KIND = re.compile(r"[A-Z][a-z][A-Za-z]+")
-
-_T = TypeVar("_T")
 
 
 class _Element(msgspec.Struct, frozen=True, rename="camel"):
@@ -174,7 +172,7 @@ class Resource:
     meta: Meta
     subject: Reference | None = None
     content: Patient | Observation | None = None
-    container: "Resource | None" = None
+    container: Resource | None = None
     #: Whether its entry has a modifier extension.
     modified: bool = False
     #: Whether it stands for an entry that deletes the resource.
@@ -233,7 +231,7 @@ def _without_nulls(value: Any) -> Any:
 def _resources(
     fields: dict[str, Any], place: str, entry: _Entry, container: Resource | None = None
 ) -> Iterator[Resource]:
-    def read(kind: type[_T], value: object = fields, part: str = "") -> _T:
+    def read[T](kind: type[T], value: object = fields, part: str = "") -> T:
         try:
             return msgspec.convert(value, kind)
         except msgspec.ValidationError as error:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any
 
 from ..case.events import Reading
 from ..case.validity import MAX_NAME
@@ -14,8 +14,6 @@ from ..network.names import quote
 from ..reasoning.wording import listing, printable
 from .fhir_file import Component, Observation, Resource, parse_time
 from .fhir_values import Matcher, read_treatment, read_value
-
-_T = TypeVar("_T")
 
 _CORRECTIONS = ("amended", "corrected")
 _WITHDRAWN = ("cancelled", "entered-in-error")
@@ -163,7 +161,7 @@ def _updated(resource: Resource) -> datetime | None:
     return parse_time(resource.meta.last_updated)
 
 
-def _behind(rivals: Sequence[_T], *measures: Callable[[_T], Any]) -> list[_T]:
+def _behind[T](rivals: Sequence[T], *measures: Callable[[T], Any]) -> list[T]:
     """Those that are not level with the foremost, by the measures that all of them have."""
     if len(rivals) < 2:
         return []

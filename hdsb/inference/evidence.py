@@ -60,7 +60,7 @@ def _weights(node: Node, likelihood: Likelihood) -> Array:
         likelihood = [by_state[state] for state in node.states]
     try:
         weights = np.array(likelihood, np.float64)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise fault("must be numbers") from None
     if weights.shape != (len(node.states),):
         raise fault(f"needs {len(node.states)} weights, one for each state")

@@ -56,9 +56,9 @@ class _Draft:
     tables: list[int] = field(default_factory=list)
     hosted: list[int] = field(default_factory=list)
     states: int = 0
-    children: list["_Draft"] = field(default_factory=list)
+    children: list[_Draft] = field(default_factory=list)
 
-    def absorb(self, other: "_Draft") -> None:
+    def absorb(self, other: _Draft) -> None:
         self.scope |= other.scope
         self.tables += other.tables
         self.hosted += other.hosted

@@ -21,7 +21,7 @@ def product(left: Array, right: Array) -> Array:
     (rows, inner), columns = left.shape[-2:], right.shape[-1]
     work = rows * inner * columns
     if work <= SLAB or work > _WORTH_THREADS:
-        return left @ right
+        return left @ right  # type: ignore[no-any-return]
     longest = max(rows, inner, columns)
     step = max(1, longest * SLAB // work)
     slabs = [slice(start, start + step) for start in range(0, longest, step)]

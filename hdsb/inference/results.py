@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from ..network import Array, Network
-
-T = TypeVar("T")
 
 
 class Layout:
@@ -36,7 +33,7 @@ class Layout:
         return vectors / totals.repeat(np.diff([*starts, self.states]), axis=1)
 
 
-class ByNode(Mapping[str, T]):
+class ByNode[T](Mapping[str, T]):
     """Values by node id. A look-up also takes a label or alias, in any case."""
 
     def __init__(self, network: Network, values: dict[str, T]) -> None:

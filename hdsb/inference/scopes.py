@@ -128,7 +128,7 @@ def _start_of_run(shape: tuple[int, ...]) -> int:
 class Crossing:
     """How lanes over `source` become lanes over `target`, inside a clique that holds both."""
 
-    def __init__(self, scopes: "Scopes", clique: Scope, source: Scope, target: Scope) -> None:
+    def __init__(self, scopes: Scopes, clique: Scope, source: Scope, target: Scope) -> None:
         self._index = None
         self._shape: tuple[int, ...] = scopes.cells(target), scopes.cells(source)
         self._cells = math.prod(self._shape)
@@ -161,7 +161,7 @@ class Crossing:
 class _Reordering:
     """Puts the first axis of an array, flat over the variables `old`, in the order `new`."""
 
-    def __init__(self, scopes: "Scopes", old: Scope, new: Scope) -> None:
+    def __init__(self, scopes: Scopes, old: Scope, new: Scope) -> None:
         self._same = old == new
         self._shape = (*scopes.shape(old), -1)
         self._axes = (*_axes(old, new), len(old))

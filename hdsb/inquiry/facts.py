@@ -20,6 +20,8 @@ AT_THE_BEDSIDE = (Service.BEDSIDE, Service.MONITOR)
 class Facts:
     """The arrays are (steps, 1)."""
 
+    #: The ids of its results.
+    groups: Sequence[Group]
     #: Its place in `STAGES`.
     stage: Array
     bedside: NDArray[np.bool_]
@@ -37,7 +39,7 @@ def facts(model: Model, groups: Sequence[Group]) -> Facts:
     rows = [known.get(group) or known.setdefault(group, _row(model, group)) for group in groups]
     table = np.frombuffer(b"".join(rows)).reshape(len(rows), -1)
     stage, bedside, harmful, results, normal, abnormal = table.T[..., None]
-    return Facts(stage, bedside > 0, harmful > 0, results, normal.astype(np.intp), abnormal)
+    return Facts(groups, stage, bedside > 0, harmful > 0, results, normal.astype(np.intp), abnormal)
 
 
 @lru_cache(maxsize=8)

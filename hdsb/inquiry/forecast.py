@@ -125,7 +125,7 @@ class Forecast:
 
     def _estimate(self, present: Array, absent: Array) -> Array:
         """`Information.each`, from the chances of each diagnosis and its absence in each pool."""
-        if_present, if_absent = map(share, self.split, self._sides)
+        if_present, if_absent = map(share, self.split, self._sides, strict=True)
         left = np.zeros_like(if_present)
         for with_it, without in zip(present.T, absent.T, strict=True):
             rows = np.flatnonzero(with_it * without)

@@ -46,7 +46,8 @@ class Doubt:
     def urgency(self) -> Numbers:
         """An open risk's odds over the odds of its threshold, and zero for other diagnoses."""
         limit = np.maximum(self.against * self.limit, 1e-30)
-        return np.where(self.open, self.probability * (1 - self.limit) / limit, 0)
+        odds: Numbers = self.probability * (1 - self.limit) / limit
+        return np.where(self.open, odds, 0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,7 +41,7 @@ class Step:
         *,
         addresses_risk: bool = False,
         repeat: bool = False,
-    ) -> "Step":
+    ) -> Step:
         nodes = situation.network.nodes
         node = nodes[group[0]]
         label = node.panel if node.panel and len(group) > 1 else node.label

@@ -65,7 +65,7 @@ class Setting:
 
 
 def settings_of(pieces: Sequence[Piece], layout: Layout, vocabulary: Vocabulary) -> list[Setting]:
-    found = list(map(Setting, denials(pieces, layout), about_others(pieces, layout)))
+    found = list(map(Setting, denials(pieces, layout), about_others(pieces, layout), strict=True))
     _suppositions(pieces, layout, found)
     _times(pieces, layout, found, vocabulary)
     for at, piece in enumerate(pieces):

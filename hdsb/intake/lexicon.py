@@ -72,7 +72,7 @@ class Piece:
 
 @dataclass(slots=True)
 class _Branch:
-    next: dict[str, "_Branch"] = field(default_factory=dict)
+    next: dict[str, _Branch] = field(default_factory=dict)
     senses: list[Sense] = field(default_factory=list)
 
 
@@ -105,7 +105,7 @@ class Lexicon:
         self._words = Words(known, list(cues["unrelated"].wordings()))
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary) -> "Lexicon":
+    def of(cls, vocabulary: Vocabulary) -> Lexicon:
         return cls(vocabulary, _entries(vocabulary))
 
     def cut(self, text: str, tokens: Sequence[Token], given: Sequence[Span] = ()) -> list[Piece]:

@@ -22,6 +22,7 @@ class _Line(msgspec.Struct):
     disease: str | list[str]
     explicit: dict[str, Answer]
     implicit: dict[str, Answer]
+    group: str | int | None = None
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Consultation:
     explicit: Mapping[str, Answer]
     #: That, and all that was found by asking, in the file's order.
     answers: Mapping[str, Answer]
+    #: The disease's group or department. It is empty if none is given.
+    group: str = ""
 
 
 def read_consultations(path: Path) -> list[Consultation]:
@@ -90,4 +93,5 @@ def _consultations(path: Path, lines: Sequence[str]) -> Iterator[Consultation]:
         explicit = named(line.explicit, place)
         # What was volunteered stands, though the record of the dialogue may differ.
         answers = explicit | named(line.implicit, place) | explicit
-        yield Consultation(place, tuple(name(d, place) for d in diseases), explicit, answers)
+        group = "" if line.group is None else fold(str(line.group))
+        yield Consultation(place, tuple(name(d, place) for d in diseases), explicit, answers, group)

@@ -29,7 +29,7 @@ def picture(check: Check, before: Check | None, kind: str) -> bytes:
 
 
 def draw(
-    figure: "Figure", check: Check, before: Check | None, styles: Iterable[Style], ink: str
+    figure: Figure, check: Check, before: Check | None, styles: Iterable[Style], ink: str
 ) -> None:
     """With `before`, a refit beside the network as it was."""
     roc, calibration = figure.subplots(1, 2)
@@ -59,7 +59,7 @@ def draw(
     _dress(calibration, ink, title, f"Probability given to {what}", "How often it was so")
 
 
-def _dress(axes: "Axes", ink: str, title: str, across: str, up: str) -> None:
+def _dress(axes: Axes, ink: str, title: str, across: str, up: str) -> None:
     axes.plot([0, 100], [0, 100], color=ink, alpha=0.4, lw=1, ls=":", zorder=0)
     axes.set(xlim=(-3, 103), ylim=(-3, 103))
     axes.set_title(title, color=ink, fontsize=9)

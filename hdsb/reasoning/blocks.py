@@ -21,7 +21,7 @@ class Blocks:
     starts: NDArray[np.intp]
 
     @classmethod
-    def of(cls, sizes: Iterable[int]) -> "Blocks":
+    def of(cls, sizes: Iterable[int]) -> Blocks:
         counts = np.fromiter(sizes, np.intp)
         return cls(counts, np.cumsum(counts) - counts)
 

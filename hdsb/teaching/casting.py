@@ -125,7 +125,7 @@ def draw(network: Network, given: Mapping[str, str], seed: list[int]) -> dict[st
     }
     try:
         beliefs = engine.infer(given, in_scope)
-    except (ImpossibleFindingsError, BadValueError):
+    except ImpossibleFindingsError, BadValueError:
         beliefs = engine.infer(given)
     drawn = beliefs.sample(np.random.default_rng(seed), 1)
     return {node.id: node.states[drawn[node.id][0]] for node in network.nodes.values()}

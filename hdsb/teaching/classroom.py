@@ -67,7 +67,7 @@ class Classroom:
         """Whoever plays a scenario again has seen its debrief, so summaries leave that out."""
         return [result for result in self.results if result.number == 1]
 
-    def without_names(self) -> "Classroom":
+    def without_names(self) -> Classroom:
         """For projecting. The numbers follow random ids, and so say nothing of the names."""
         by_id = dict.fromkeys(r.learner for r in sorted(self.results, key=lambda r: r.id))
         numbers = {learner: number for number, learner in enumerate(by_id, 1)}

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -31,7 +30,6 @@ from .learners import par_of
 from .roster import assign
 from .scenario import Scenario, load_scenario
 
-T = TypeVar("T")
 VERSION = 1
 HANDOUT_SUFFIX = ".hdsbhandout"
 ATTEMPT_SUFFIX = ".hdsbattempt"
@@ -53,10 +51,10 @@ class Handout:
     #: In an experiment, the support that each learner drew.
     arms: Mapping[str, ev.Support] = field(default_factory=dict)
 
-    def with_support(self, support: ev.Support) -> "Handout":
+    def with_support(self, support: ev.Support) -> Handout:
         return Handout(self.network, msgspec.structs.replace(self.start, support=support))
 
-    def randomised(self, learners: Iterable[str], draw: int = 1) -> "Handout":
+    def randomised(self, learners: Iterable[str], draw: int = 1) -> Handout:
         return replace(self, arms=assign(learners, draw))
 
     def begin(self, learner: str) -> Case:
@@ -128,7 +126,7 @@ def read_attempt(path: Path) -> Log:
         if any(type(entry.event) in REFUSED for entry in log.entries):
             raise CaseError("it holds events that no learner can make.")
         _check_brief(log)
-    except (HdsbError, OverflowError):
+    except HdsbError, OverflowError:
         raise FileError("it is damaged.") from None
     if not isinstance(log.entries[-1].event, ev.Committed):
         raise FileError("it is not finished.")
@@ -162,7 +160,7 @@ def _write(path: Path, kind: str, content: object) -> None:
     write_bytes(path, heading.encode() + base64.encodebytes(seal(content)))
 
 
-def _read(path: Path, kind: str, form: type[T]) -> T:
+def _read[T](path: Path, kind: str, form: type[T]) -> T:
     found = kind_of(path)
     if found != kind:
         what = "an HDSB attempt" if kind == "attempt" else "a handout or a scenario"
@@ -192,5 +190,5 @@ def _sealed(network: Network) -> bytes:
 def _network(content: bytes) -> Network:
     try:
         return unpack_network(unseal(content, bytes))
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         raise FileError("it is damaged.") from None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import TypeVar
 
 from ..case import Case, Kind
 from ..case.typed import read_typed
@@ -11,8 +10,6 @@ from ..network import Diagnosis, Network, Node, Stage
 from ..network.names import fold, quote
 from ..reasoning.wording import listing
 from .scenario import CALL_FOR_HELP, Value
-
-T = TypeVar("T")
 
 
 def step_label(network: Network, nodes: tuple[str, ...]) -> str:
@@ -66,7 +63,7 @@ def read_diagnosis(network: Network, typed: str) -> Diagnosis:
         raise UnknownNameError(f"{quote(typed)} {what}. Pick one from the list.") from None
 
 
-def _matching(named: Iterable[tuple[T, list[str]]], typed: str) -> list[T]:
+def _matching[T](named: Iterable[tuple[T, list[str]]], typed: str) -> list[T]:
     """Those whose names hold every typed word: a whole name first, then a word's start."""
     text, found = fold(typed), []
     for item, names in named:

@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
-from typing import TypeVar
 
 import msgspec
 
@@ -18,7 +17,6 @@ from ..files import MEGABYTE
 from ..network import Service
 from ..network.node import Minutes
 
-T = TypeVar("T")
 MAX_UNSEALED = 100 * MEGABYTE
 ARRIVAL = "arrival"
 
@@ -74,14 +72,14 @@ def seal(value: object) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(value))
 
 
-def unseal(content: bytes, kind: type[T]) -> T:
+def unseal[T](content: bytes, kind: type[T]) -> T:
     inflater = zlib.decompressobj()
     try:
         packed = inflater.decompress(content, MAX_UNSEALED)
         if not inflater.eof:
             raise ValueError("cut short, or too large")
         return msgspec.msgpack.decode(packed, type=kind)
-    except (zlib.error, ValueError, msgspec.DecodeError, RecursionError, OverflowError):
+    except zlib.error, ValueError, msgspec.DecodeError, RecursionError, OverflowError:
         raise FileError("it is damaged.") from None
 
 

@@ -5,7 +5,6 @@ An action has two parts: whether to go on, where the rules leave that open, and 
 
 from dataclasses import dataclass, fields
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
@@ -44,7 +43,7 @@ class Experience:
     target: Tensor
     reward: Tensor
 
-    def rows(self, chosen: Tensor) -> "Experience":
+    def rows(self, chosen: Tensor) -> Experience:
         return Experience(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
 
@@ -64,7 +63,7 @@ def gather(
         place = torch.multinomial(chances, 1, generator=generator)[:, 0]
         log_chance, _ = _judge(scores, go, allowed, may_stop, went_on, place)
         live = allowed.any(dim=1)
-        result = clinic.act(np.where(live, choices.gather(1, place[:, None])[:, 0], STOP))
+        result = clinic.act(choices.gather(1, place[:, None])[:, 0].where(live, STOP).numpy())
         turn = result.happened
         reward, chance = torch.from_numpy(result.reward), torch.from_numpy(result.chance)
         following = critic(*_tensors(turn)[:5])

@@ -96,7 +96,7 @@ def _terms(rng: np.random.Generator, findings: _Findings) -> list[dict[str, Any]
     for i, place in enumerate(stages.tolist()):
         stage, test = STAGES[place], place == 2
         cost = math.exp(steep * ((0, 0.6, 2)[place] + rng.normal(0, (0.2, 0.3, 0.8)[place])))
-        more = {"stage": stage, "cost": cost}
+        more: dict[str, Any] = {"stage": stage, "cost": cost}
         alike = [j for j in range(i) if stages[j] == place]
         if alike and rng.random() < (0.3 if place else 0.1):
             partner = terms[rng.choice(alike)]

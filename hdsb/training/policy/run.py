@@ -101,5 +101,5 @@ class Run:
             self._optimiser.load_state_dict(state["optimiser"])
             for room, arrays in zip(self._clinic.rooms, state["visits"], strict=True):
                 room.visits = Visits(*(array.numpy() for array in arrays))
-        except (RuntimeError, LookupError, ValueError, TypeError, EOFError, pickle.PickleError):
+        except RuntimeError, LookupError, ValueError, TypeError, EOFError, pickle.PickleError:
             raise FileError(f"{self._checkpoint} is damaged. Delete it to start again.") from None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...inquiry.facts import facts
 from ...inquiry.prospect import Doubt, Indices, Mask, Offer, Prospect
@@ -95,7 +96,7 @@ class Simulator:
         for_it, against_it = (value.bits(s.matrix, either, s.groups) for s in (with_it, without))
         probability, against = model.split(self._has @ weights)
         is_open = (probability >= self._limit) & (self._limit > 0)
-        first = np.broadcast_to(np.arange(len(unasked))[:, None], unasked.shape)
+        first: NDArray[np.int64] = np.broadcast_to(np.arange(len(unasked))[:, None], unasked.shape)
         for _ in range(2):
             gates = self._gates[first]
             first = np.where(np.take_along_axis(unasked, gates, axis=0), gates, first)

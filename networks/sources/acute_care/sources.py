@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -23,8 +22,6 @@ AGE = Measure(
         "65_or_over": (65, 120),
     },
 )
-
-_T = TypeVar("_T")
 
 
 class Condition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -143,5 +140,5 @@ def read_sources() -> Sources:
     )
 
 
-def _read(name: str, kind: type[_T]) -> _T:
+def _read[T](name: str, kind: type[T]) -> T:
     return msgspec.toml.decode((Path(__file__).parent / f"{name}.toml").read_bytes(), type=kind)

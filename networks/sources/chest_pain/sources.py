@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -14,7 +14,6 @@ FOLDER = Path(__file__).parent
 Figures = float | tuple[float, ...]
 #: A ratio alone, or with the ends of its interval.
 Estimate = float | tuple[float, float, float]
-_T = TypeVar("_T")
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -144,5 +143,5 @@ def read_sources() -> Sources:
     )
 
 
-def _read(path: Path, kind: type[_T]) -> _T:
+def _read[T](path: Path, kind: type[T]) -> T:
     return msgspec.toml.decode(path.read_bytes(), type=kind)
