@@ -6,7 +6,7 @@ from .case import Assessment, Case, Kind, Priority
 from .errors import HdsbError, ImpossibleFindingsError
 from .inference import Engine
 from .inquiry.situation import Pace
-from .network import Network, load, save
+from .network import Network, from_pgmpy, load, save, to_pgmpy
 
 if TYPE_CHECKING:
     from .intake.symptoms import find_symptoms
@@ -22,8 +22,10 @@ __all__ = [
     "Pace",
     "Priority",
     "find_symptoms",
+    "from_pgmpy",
     "load",
     "save",
+    "to_pgmpy",
 ]
 
 

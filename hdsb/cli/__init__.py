@@ -7,6 +7,8 @@ import typer
 from ..errors import HdsbError
 from ..reasoning.wording import printable
 from . import (
+    check,
+    convert,
     diagnose,
     evaluate,
     learn,
@@ -24,6 +26,8 @@ app.callback(invoke_without_command=True)(window.open_window)
 app.command()(diagnose.diagnose)
 app.command()(symptoms.symptoms)
 app.command()(networks.networks)
+app.command()(check.check)
+app.command()(convert.convert)
 app.command()(evaluate.evaluate)
 app.command()(learn.learn)
 train.app.command()(train_policy.policy)

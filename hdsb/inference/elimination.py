@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -12,6 +13,11 @@ HOPELESS_CELLS = 2**40
 _GOOD_ENOUGH_CELLS = 20_000
 #: Past this many, no other greedy order comes near to fitting either.
 _FAR_TOO_MANY_CELLS = 2**33
+#: Past this many, the tables near a gigabyte, and orders chosen partly by chance are tried too.
+_WORTH_A_SEARCH_CELLS = 10_000_000
+_MOST_TRIES = 48
+#: The tries times the variables, which keeps the search to about a second.
+_MOST_STEPS = 30_000
 
 
 @dataclass(frozen=True)
@@ -23,7 +29,7 @@ class Elimination:
 
 
 def eliminate(sizes: Sequence[int], families: Sequence[Sequence[int]]) -> Elimination | None:
-    """The smallest of three greedy orders, or None where its cells pass `HOPELESS_CELLS`.
+    """The smallest of several greedy orders, or None where its cells pass `HOPELESS_CELLS`.
 
     Each family ends up inside one clique. A variable in no family is left out.
     """
@@ -34,6 +40,11 @@ def eliminate(sizes: Sequence[int], families: Sequence[Sequence[int]]) -> Elimin
         best = _greedy(graph, best.cells if best else HOPELESS_CELLS) or best
         if best is None or not _GOOD_ENOUGH_CELLS < best.cells < _FAR_TOO_MANY_CELLS:
             break
+    if best and _WORTH_A_SEARCH_CELLS < best.cells < _FAR_TOO_MANY_CELLS:
+        chance = random.Random(0)
+        for _ in range(min(_MOST_TRIES, _MOST_STEPS // len(sizes))):
+            bias = [chance.uniform(1, 2) for _ in sizes]
+            best = _greedy(_Graph(sizes, sizes, families, bias), best.cells) or best
     return best
 
 
@@ -44,8 +55,14 @@ class _Graph:
     """
 
     def __init__(
-        self, sizes: Sequence[int], weights: Sequence[int], families: Iterable[Sequence[int]]
+        self,
+        sizes: Sequence[int],
+        weights: Sequence[int],
+        families: Iterable[Sequence[int]],
+        bias: Sequence[float] | None = None,
     ) -> None:
+        """`bias` is a factor on each variable's cost."""
+        self._bias = bias or [1] * len(sizes)
         self.neighbours: dict[int, set[int]] = {}
         self._sizes = sizes
         self._weights = weights
@@ -63,7 +80,7 @@ class _Graph:
         """(weight of the new links, cells of the clique, the variable), the best being least."""
         if self._cells[variable] >= HOPELESS_CELLS:
             return math.inf, HOPELESS_CELLS, variable
-        return self._fill[variable], self._cells[variable], variable
+        return self._fill[variable] * self._bias[variable], self._cells[variable], variable
 
     def remove(self, variable: int) -> set[int]:
         """Takes the variable out and links its neighbours. Returns those whose cost changed."""

@@ -15,7 +15,7 @@ from .groups import count_outcomes, group_joints
 from .joints import joint_matrix
 from .lanes import plan_rows
 from .leave_out import leave_each_out
-from .plan import make_plan
+from .plan import Plan, make_plan
 from .propagation import Calibrated, Collected, collect
 from .results import ByNode, Joints, Layout, LeftOut
 from .sampling import sample
@@ -37,13 +37,7 @@ class Engine:
 
     def __init__(self, network: Network, *, max_bytes: int = MAX_BYTES) -> None:
         """Raises `TooLargeError`, before making any table, if a query could pass `max_bytes`."""
-        plan = make_plan(network)
-        if plan is None or plan.bytes > max_bytes:
-            need = _size(plan.bytes) if plan else f"more than {_size(8 * HOPELESS_CELLS)}"
-            raise TooLargeError(
-                f"Exact inference on {network.title} would need {need} of memory; the limit is "
-                f"{_size(max_bytes)}. Fewer loops, parents or states would make it smaller."
-            )
+        plan = self.plan(network, max_bytes)
         self.network = network
         #: The cells in all the cliques' tables, which is what a query's time grows with.
         self.cells = plan.cells
@@ -51,12 +45,24 @@ class Engine:
         self._tree = Tree(network, plan, int(min(max_bytes - plan.bytes, _MAX_LANE_BYTES)))
         self._plan_rows = lru_cache(_CACHED_ROW_LISTS)(partial(plan_rows, self._tree))
 
+    @staticmethod
+    def plan(network: Network, max_bytes: int = MAX_BYTES) -> Plan:
+        """The tree's shape and size, with no table made. It refuses what the engine would."""
+        plan = make_plan(network)
+        if plan is None or plan.bytes > max_bytes:
+            need = _size(plan.bytes) if plan else f"more than {_size(8 * HOPELESS_CELLS)}"
+            raise TooLargeError(
+                f"Exact inference on {network.title} would need {need} of memory; the limit is "
+                f"{_size(max_bytes)}. Fewer loops, parents or states would make it smaller."
+            )
+        return plan
+
     def __repr__(self) -> str:
         return f"<Engine for {self.network.name!r}, {self.cells:,} cells>"
 
     def infer(
         self, findings: Findings | None = None, likelihoods: Likelihoods | None = None
-    ) -> "Beliefs":
+    ) -> Beliefs:
         """Propagates once. Ask the result for several things about the same findings."""
         collected = self._collect(findings, likelihoods)
         if collected.log_probability == -math.inf:

@@ -19,10 +19,10 @@ def quote(text: str) -> str:
     return f"“{text if len(text) <= _LONGEST_ECHO else text[:_LONGEST_ECHO] + '…'}”"
 
 
-def listed(items: Sequence[str], most: int = 5) -> str:
-    """“A, B and C”, or past `most` of them “A, B and 7 more”."""
-    *first, last = [*items[:most], f"{len(items) - most:,} more"] if items[most:] else items
-    return f"{', '.join(first)} and {last}" if first else last
+def some(names: Sequence[str], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    rest = f" and {len(names) - most:,} more" if names[most:] else ""
+    return ", ".join(names[:most]) + rest
 
 
 class Names:

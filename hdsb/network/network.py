@@ -14,6 +14,8 @@ from .node import Array, Diagnosis, Node, Role, Stage
 from .noisy import Noisy
 
 NOT_STATED = "Not stated."
+#: In `About.checks`, this starts what a reader had to say about another program's file.
+NOTED_ON_OPENING = "Noted on opening:"
 
 
 class About(
@@ -137,6 +139,16 @@ class Network:
             if node in reached:
                 reached.update(self.children[node])
         return reached
+
+    def upstream_part(self, *ends: str) -> Network:
+        """These nodes and all their ancestors, which have the same probabilities on their own."""
+        kept = set(ends)
+        for node_id in reversed(self.order):
+            if node_id in kept:
+                kept.update(self.nodes[node_id].parents)
+        nodes = (node for node in self.nodes.values() if node.id in kept)
+        ungated = [msgspec.structs.replace(node, gate=None) for node in nodes]
+        return Network(self.name, ungated, msgspec.structs.replace(self.about, complaints=()))
 
     def ordered_with(self, name: str) -> tuple[str, ...]:
         """The ids of all the results that one order for this node brings."""

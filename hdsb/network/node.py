@@ -123,7 +123,7 @@ class Node(Meaning, frozen=True, kw_only=True, eq=False, dict=True):
     noisy: Noisy | None = None
 
     @classmethod
-    def create(cls, id: str, **fields: Any) -> "Node":
+    def create(cls, id: str, **fields: Any) -> Node:
         """A node whose label, normal state and question follow from its names unless given."""
         fields["label"] = fields.get("label") or plain_label(id)
         if fields.get("normal") is None:

@@ -176,9 +176,9 @@ def pgmpy_way(task):
     warnings.filterwarnings("ignore", category=FutureWarning)
     from pgmpy.inference import VariableElimination
 
-    from tests.inference.pgmpy_model import pgmpy_model
+    from hdsb import to_pgmpy
 
-    inference = VariableElimination(pgmpy_model(task.network))
+    inference = VariableElimination(to_pgmpy(task.network))
     pairs = list(product(task.diagnoses, task.tests)) if task.refresh else []
 
     def run(findings):

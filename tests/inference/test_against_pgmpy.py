@@ -5,7 +5,8 @@ import pytest
 from pgmpy.inference import VariableElimination
 
 from hdsb.inference import Engine
-from tests.inference.pgmpy_model import example_network, pgmpy_model
+from hdsb.network import to_pgmpy
+from tests.inference.pgmpy_model import example_network
 from tests.inference.shapes import tangle
 from tests.random_networks import random_network
 
@@ -25,7 +26,7 @@ NETWORKS = {
 @pytest.mark.parametrize("name", NETWORKS)
 def test_posteriors_joints_and_findings_left_out_equal_pgmpy(name):
     network, rng = NETWORKS[name](), np.random.default_rng(0)
-    engine, peer = Engine(network), VariableElimination(pgmpy_model(network))
+    engine, peer = Engine(network), VariableElimination(to_pgmpy(network))
     patient = engine.infer().sample(rng, 1)
     names = [str(name) for name in rng.permutation(list(network.nodes))]
     count = min(len(names) // 3, 6)

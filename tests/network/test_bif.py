@@ -1,5 +1,4 @@
 import gzip
-import json
 
 import numpy as np
 import pytest
@@ -27,12 +26,8 @@ ROWS = "(yes) 0.1, 0.2, 0.7;\n  (no) 0.3, 0.6, 0.1;"
 
 
 @pytest.fixture
-def read(tmp_path):
-    def read(content, name="ward.bif"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return hdsb.load(tmp_path / name)
-
-    return read
+def read(opened):
+    return lambda content, name="ward.bif": opened(name, content)
 
 
 @pytest.mark.parametrize(
@@ -62,8 +57,9 @@ def test_a_gzipped_file_reads_as_a_bare_network(read):
 
 
 def test_a_rounded_row_is_renormalised(read):
-    table = read(CLEAN.replace("0.1, 0.2, 0.7", "0.33, 0.33, 0.33")).nodes["Urate"].table
-    assert table[0] == pytest.approx([1 / 3] * 3)
+    network = read(CLEAN.replace("0.1, 0.2, 0.7", "0.33, 0.33, 0.33"))
+    assert network.nodes["Urate"].table[0] == pytest.approx([1 / 3] * 3)
+    assert "Rounded rows were scaled to sum to 1: Urate." in network.about.checks
 
 
 @pytest.mark.parametrize(
@@ -83,6 +79,16 @@ def test_a_rounded_row_is_renormalised(read):
         ("( Gout ) {\n  table", "( Gout | Urate ) {\n  default", "cycle"),
         ("0.1;\n}\n", "0.1", "ends in the middle"),
         ("discrete [ 2 ]", "continuous", "only discrete"),
+        ("0.2, 0.8;", "0.2, 0.8", "line 11: node “Gout”: expected “;” but found “}”"),
+        ("0.2, 0.8", "0.2, 0_8", "line 10: node “Gout”: expected a number but found “0_8”"),
+        (ROWS, "table 0.1 0.3\n0.2 0.6\n0.7 0.5;", "line 13: .*Gout = no sums to 1.4"),
+        (ROWS, ROWS + "table 0.1 0.3 0.2 0.6 0.7 0.1;", "Gout = yes is given twice"),
+        ("Urate | Gout", "Gout", "line 12: node “Gout”: it has two tables"),
+        ("Urate | Gout", "Urate | Gout, Gout", "lists a parent twice"),
+        ("variable Urate", "variable Gout", "line 6: node “Gout”: it is declared twice"),
+        ("variable Urate", "varible Urate", "line 6: .* starts no variable"),
+        (CLEAN[CLEAN.index("probability ( U") :], "", "line 6: node “Urate”: it has no table"),
+        (CLEAN, '{"nodes": []}', "not a network"),
         (CLEAN, "The model is attached.", "not a network"),
     ],
 )
@@ -114,28 +120,12 @@ def test_a_default_row_cannot_ask_for_a_table_past_the_limit(read):
         read(f"{text} probability (C | {', '.join(names)}) {{ default 0.5, 0.5; }}")
 
 
-def test_real_files_give_the_priors_of_another_reader(shared):
-    folder = shared / "networks/real"
-    priors = json.loads((folder / "PRIORS.json").read_text())
-    files = [name for name in priors if ".bif" in name and "munin" not in name]
-    assert len(files) >= 5
-    for name in files:
-        found = hdsb.Engine(hdsb.load(folder / name)).posteriors()
-        for node, expected in priors[name].items():
-            assert found[node] == pytest.approx(expected, abs=1e-4), (name, node)
+def test_properties_give_positions_and_labels(read):
+    properties = 'property "position = (73, 165)" ; property label = "Gout, 100%" ;'
+    gout = read(CLEAN.replace("no };", "no };" + properties)).nodes["Gout"]
+    assert (gout.position, gout.label) == ((73, 165), "Gout, 100%")
 
 
-def test_the_small_files_give_their_worked_answers_or_are_refused(shared):
-    folder = shared / "networks/small"
-    cases = json.loads((folder / "EXPECTED.json").read_text()).values()
-    for case in (case for case in cases if case["file"].endswith(".bif")):
-
-        def posterior(case=case):
-            engine = hdsb.Engine(hdsb.load(folder / case["file"]))
-            return engine.posteriors(case["evidence"], case.get("likelihood"))[case["query"]]
-
-        if "error" in case or case["file"] == "latin1.bif":
-            with pytest.raises(hdsb.HdsbError):
-                posterior()
-        else:
-            assert posterior() == pytest.approx(case["posterior"], abs=1e-9), case["file"]
+def test_a_figure_a_hair_below_zero_is_single_precision_rounding(read):
+    table = read(CLEAN.replace("0.1, 0.2, 0.7", "0.3, 0.7, -1.2e-7")).nodes["Urate"].table
+    assert table[0].tolist() == [0.3, 0.7, 0]

@@ -24,7 +24,7 @@ _PROPERTY = re.compile(r'((?:"[^"]*+"|[^;"{}]++)*+);?')
 _PLAIN_ROW = re.compile(r'\s*+\(([^"/(){}\[\];|]*+)\)([^"/(){};|\n]*+);')
 _STOPS = '{}()[];"'
 #: What would end a property early, here or in pgmpy, which looks for keywords inside strings.
-_UNSAFE = re.compile(r'[\x00-\x1f"%;{}\\]|/(?=[/*])|^\s|\s$|v(?=ariable)|p(?=robability|roperty)')
+_UNSAFE = re.compile(r'[\x00-\x1f"%;={}\\]|/(?=[/*])|^\s|\s$|v(?=ariable)|p(?=robability|roperty)')
 
 
 @dataclass
@@ -170,13 +170,13 @@ def read_property(text: str) -> dict[str, str]:
     return {key.strip(): unquote(value.strip())}
 
 
-def property_text(key: str, value: str, unsafe: re.Pattern[str]) -> str:
+def escaped(value: str, unsafe: re.Pattern[str]) -> str:
     """The format has no escapes of its own, so the characters in `unsafe` go as in a URL."""
 
     def escape(found: re.Match[str]) -> str:
         return "".join(f"%{byte:02X}" for byte in found[0].encode(errors="replace"))
 
-    return f"{key} = {unsafe.sub(escape, value)}"
+    return unsafe.sub(escape, value)
 
 
 def spelling(network: Network) -> Spelling:
@@ -207,5 +207,6 @@ def write(network: Network, names: Spelling) -> str:
 
 
 def _properties(properties: Mapping[str, str]) -> list[str]:
-    texts = (property_text(key, value, _UNSAFE) for key, value in properties.items() if value)
-    return [f'  property "{text}" ;' for text in texts]
+    """JavaBayes puts the quotes round the name too, which aGrUM refuses."""
+    given = ((key, value) for key, value in properties.items() if value)
+    return [f'  property {key} = "{escaped(value, _UNSAFE)}" ;' for key, value in given]

@@ -23,13 +23,13 @@ class Block:
     head: list[str]
     line: int
     fields: dict[str, list[Run]] = field(default_factory=dict)
-    blocks: list["Block"] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
 
     def get(self, name: str) -> Run | None:
-        first, *others = self.fields.get(name) or [None]
-        if others and others[0]:
-            raise fault(others[0].line, f"{quote(' '.join(self.head))} gives its {name} twice")
-        return first
+        runs = self.fields.get(name, [])
+        if runs[1:]:
+            raise fault(runs[1].line, f"{quote(' '.join(self.head))} gives its {name} twice")
+        return runs[0] if runs else None
 
     def texts(self, name: str) -> list[str]:
         """The strings and words of a list. A field that is absent has none."""

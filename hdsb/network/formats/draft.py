@@ -8,8 +8,8 @@ from typing import Any
 
 from ...errors import NetworkError
 from ..checks import check_size
-from ..names import listed
-from ..network import BARE, About, Network, bare_roles
+from ..names import some
+from ..network import BARE, NOT_STATED, NOTED_ON_OPENING, About, Network, bare_roles
 from ..node import Array, Node
 from ..noisy import Link, Noisy
 from .spelling import NAMES, original_names
@@ -127,8 +127,8 @@ class Draft:
         nodes = [_node(node, entry, roles[node], spelt) for node, entry in self.entries.items()]
         said: dict[str, Any] = {"source": BARE.source, "costs": BARE.costs, **self.about}
         if self._notes:
-            notes = (f"{text}: {listed(ids)}." for text, ids in self._notes.items())
-            said["checks"] = f"Not stated. Noted on opening: {' '.join(notes)}"
+            notes = (f"{text}: {some(ids)}." for text, ids in self._notes.items())
+            said["checks"] = " ".join([NOT_STATED, NOTED_ON_OPENING, *notes])
         title = "" if _PLACEHOLDER.fullmatch(self.title) else self.title
         comment = "\n\n".join(dict.fromkeys(filter(None, self.comments)))
         return Network(name, nodes, About(title=title, comment=comment, **said))

@@ -35,11 +35,13 @@ def read(content: bytes, name: str) -> Network:
     for dynamic in root.all("dynamic"):
         if dynamic.children:
             raise unsupported(dynamic.line, dynamic.children[0].get("id"), "a dynamic node")
+    drawing = root.one("extensions").one("genie")
+    if drawing.get("app").startswith("aGrUM"):
+        _check_agrum(elements)
     for element in elements:
         _table(draft, element)
     _roles(draft, elements)
     _costs(draft, root.one("observationcost"))
-    drawing = root.one("extensions").one("genie")
     draft.title = drawing.get("name").strip()
     _drawing(draft, drawing, "")
     return draft.network(name)
@@ -63,6 +65,22 @@ def _declare(draft: Draft, element: Element) -> None:
     entry.names = "".join(p.text for p in element.all("property") if p.get("id") == NAMES)
 
 
+def _check_agrum(elements: list[Element]) -> None:
+    """aGrUM 3.3.1 reads and writes these tables with the first parent's state changing fastest.
+
+    Its file is then in GeNIe's order if the network came from a GeNIe file, and otherwise not.
+    """
+    for element in elements:
+        node = element.get("id")
+        if element.one("parents", node).words().items[1:]:
+            raise fault(
+                element.line,
+                "aGrUM wrote this file, and may have put the rows of a table with several parents "
+                "in another order than GeNIe's. Use the original file, or save as .bif or .net",
+                node,
+            )
+
+
 def _table(draft: Draft, element: Element) -> None:
     node = element.get("id")
     table = draft.start(node, element.one("parents", node).words().items, element.line)
@@ -81,8 +99,8 @@ def _table(draft: Draft, element: Element) -> None:
 def _noisy(draft: Draft, table: Table, element: Element) -> None:
     """The node's states run from strongest to resting.
 
-    `strengths` puts each parent's states in that order too, and `parameters` has a row for each
-    in turn, net of the leak, and then the leak's.
+    `strengths` lists each parent's states, by number, in that order too, and `parameters` has a
+    row for each in turn, net of the leak, and then the leak's.
     """
     node, size = table.node, table.shape[-1]
     strengths, words = (element.one(tag, node).words() for tag in ("strengths", "parameters"))

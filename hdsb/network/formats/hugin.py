@@ -107,6 +107,7 @@ def _potential(draft: Draft, block: Block) -> None:
     table = draft.start(node, parents[1:], block.line)
     if data := block.get("data"):
         table.set_all(data.words())
+        table.check_grouping(data.grouping(), data.line)
     elif block.texts("model_data"):
         raise fault(
             block.line,

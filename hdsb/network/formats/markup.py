@@ -33,7 +33,7 @@ class Element:
     tag: str
     attributes: dict[str, str]
     line: int
-    children: list["Element"] = field(default_factory=list)
+    children: list[Element] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)
 
     @property
@@ -43,13 +43,13 @@ class Element:
     def get(self, attribute: str) -> str:
         return self.attributes.get(attribute, "")
 
-    def all(self, *path: str) -> Iterator["Element"]:
+    def all(self, *path: str) -> Iterator[Element]:
         """The elements that the tags lead to, one level for each."""
         for child in self.children:
             if child.tag == path[0]:
                 yield from child.all(*path[1:]) if path[1:] else (child,)
 
-    def one(self, tag: str, node: str | None = None) -> "Element":
+    def one(self, tag: str, node: str | None = None) -> Element:
         """The only such child, or an empty one if there is none."""
         found = list(self.all(tag))
         if found[1:]:

@@ -1,5 +1,7 @@
 """Netica's DNET-1 text format."""
 
+import numpy as np
+
 from ...errors import NetworkError
 from ..names import quote
 from ..network import Network
@@ -34,8 +36,10 @@ def read(text: str, name: str) -> Network:
     draft.comments.append(net.text("comment"))
     blocks = [block for block in net.blocks if _is_node(block)]
     chance = {block.head[1]: block for block in blocks if _declare(draft, block)}
-    for node, block in chance.items():
-        _table(draft, node, block)
+    impossible = {node: _table(draft, node, block) for node, block in chance.items()}
+    for node, rows in impossible.items():
+        if rows:
+            _check_impossible(draft, node, rows)
     for block in net.blocks:
         if block.head[:1] == ["NodeSet"] and block.head[1:]:
             for node in draft.entries.keys() & block.texts("Nodes"):
@@ -97,10 +101,12 @@ def _states(node: str, block: Block) -> list[str]:
     return named
 
 
-def _table(draft: Draft, node: str, block: Block) -> None:
-    table = draft.start(node, block.texts("parents"), block.line)
+def _table(draft: Draft, node: str, block: Block) -> list[int]:
+    """Returns the rows that are marked impossible."""
+    table, impossible = draft.start(node, block.texts("parents"), block.line), []
     if probs := block.get("probs"):
-        _probabilities(draft, table, _defined(node, probs.words()))
+        impossible = _probabilities(table, _defined(node, probs.words()))
+        table.check_grouping(probs.grouping(), probs.line)
     elif outcomes := block.get("functable"):
         if block.text("discrete") == "FALSE":
             raise unsupported(block.line, node, "a continuous function of its parents")
@@ -117,6 +123,7 @@ def _table(draft: Draft, node: str, block: Block) -> None:
     else:
         raise fault(block.line, "it has no table of probabilities", node)
     draft.finish(table)
+    return impossible
 
 
 def _defined(node: str, words: Words) -> Words:
@@ -126,13 +133,35 @@ def _defined(node: str, words: Words) -> Words:
     return words
 
 
-def _probabilities(draft: Draft, table: Table, words: Words) -> None:
-    """A row for states of the parents that cannot occur together has a mark in place of figures."""
-    size = table.shape[-1]
-    if _IMPOSSIBLE in words.items and len(words.items) % size == 0:
+def _probabilities(table: Table, words: Words) -> list[int]:
+    """Returns the rows that have a mark in place of figures, since their states cannot occur."""
+    size, items, rows = table.shape[-1], words.items, []
+    if _IMPOSSIBLE in items:
         marked, even = [_IMPOSSIBLE] * size, [repr(1 / size)] * size
-        for start in range(0, len(words.items), size):
-            if words.items[start : start + size] == marked:
-                words.items[start : start + size] = even
-        draft.note("Rows marked impossible were given even chances", table.node)
+        rows = [i // size for i in range(0, len(items), size) if items[i : i + size] == marked]
+        for row in rows:
+            items[row * size : (row + 1) * size] = even
     table.set_all(words)
+    return rows
+
+
+def _check_impossible(draft: Draft, node: str, rows: list[int]) -> None:
+    """Even chances in these rows change no answer if the parents' own tables rule them out."""
+    parents = draft.entries[node].parents
+    states = np.unravel_index(rows, [len(draft.states[parent]) for parent in parents] or 1)
+    given = dict(zip(parents, states, strict=False))
+    possible = np.ones(len(rows), bool)
+    for parent in parents:
+        entry = draft.entries[parent]
+        family = (*entry.parents, parent)
+        hidden = tuple(axis for axis, name in enumerate(family) if name not in given)
+        support = np.asarray(np.asarray(entry.table).any(axis=hidden))
+        possible &= support[tuple(given[name] for name in family if name in given)]
+    if possible.any():
+        draft.note(
+            "Rows marked impossible, which the parents' tables do not rule out, were given even "
+            "chances. Check them",
+            node,
+        )
+    else:
+        draft.note("Rows that are marked impossible, and are so, were given even chances", node)

@@ -18,33 +18,9 @@ Speller = Callable[[str], str]
 
 _SIGNS = {"<=": "le", ">=": "ge", "≤": "le", "≥": "ge", "<": "lt", ">": "gt", "+": "plus"}
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
-_KEYWORDS = frozenset(
-    [
-        "network",
-        "variable",
-        "probability",
-        "property",
-        "type",
-        "discrete",
-        "default",
-        "table",
-        "net",
-        "node",
-        "potential",
-        "data",
-        "class",
-        "continuous",
-        "decision",
-        "utility",
-        "function",
-        "instance",
-        "temporal",
-        "states",
-        "label",
-        "name",
-        "position",
-        "subtype",
-    ]
+_KEYWORD = re.compile(
+    "network|variable|probability|property|type|discrete|default|table|net|node|potential|data|"
+    "class|continuous|decision|utility|function|instance|temporal|states|label|name|position"
 )
 
 
@@ -62,7 +38,7 @@ def identifier(name: str) -> str:
 def bare_word(name: str) -> str:
     """An identifier that is no keyword of BIF or of Hugin."""
     name = identifier(name)
-    return f"{name}_" if name in _KEYWORDS else name
+    return f"{name}_" if _KEYWORD.fullmatch(name) else name
 
 
 class Spelling:
@@ -124,7 +100,7 @@ def _pairs(written: Mapping[str, str]) -> str:
 
 def _read_pairs(text: str) -> dict[str, str]:
     pairs = (pair.partition("=") for pair in text.split())
-    return {unquote(written): unquote(original) for written, _, original in pairs if original}
+    return {unquote(written): unquote(original) for written, sign, original in pairs if sign}
 
 
 def row_texts(node: Node) -> list[str]:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
+from itertools import accumulate
+from operator import mul
 
 import numpy as np
 
@@ -59,7 +61,7 @@ class Tables:
             self._positions[node] = positions
         return self._positions[node]
 
-    def start(self, node: str, parents: Sequence[str], line: int = 0) -> "Table":
+    def start(self, node: str, parents: Sequence[str], line: int = 0) -> Table:
         sizes = [len(self.positions(name, line)) for name in (*parents, node)]
         self._cells += math.prod(sizes[: MAX_PARENTS + 1])
         if self._cells > MAX_CELLS or len(parents) > MAX_PARENTS:
@@ -91,7 +93,8 @@ class Tables:
         if off.max() > _SINGLE_PRECISION:
             self.rounded[node] = None
         # Leaving a sound row alone lets a network be written and read back to the last bit.
-        return rows / np.where(off < 1e-13, 1, totals)[:, None]
+        rows /= np.where(off < 1e-13, 1, totals)[:, None]
+        return rows
 
 
 class Table:
@@ -158,6 +161,15 @@ class Table:
             return words.line_of(int(arranged(np.arange(len(figures), dtype=float))[row, 0]))
 
         self.set_rows(arranged(figures), line_of)
+
+    def check_grouping(self, groups: list[int], line: int) -> None:
+        """`groups` counts a list's brackets at each depth. They may be left out, but where there is
+        a level for each parent, other sizes than the parents' show rows in another order.
+        """
+        expected = list(accumulate(self.shape[:-1], mul, initial=1))
+        if len(groups) == len(expected) and groups[-1] == expected[-1] and groups != expected:
+            parents = ", ".join(self.parents)
+            raise self._fault(line, f"its brackets do not fit the order of its parents: {parents}")
 
     def set_rows(self, rows: Array, line_of: Callable[[int], int] = lambda _: 0) -> None:
         """All the rows, with the last parent's state changing fastest."""

@@ -8,6 +8,7 @@ import re
 from functools import cache, cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..names import quote
 from .words import MAX_DEPTH, Words, check_nesting, fault
@@ -52,9 +53,18 @@ class Run:
         self.line = line
         self.end = end
         if text.count("(") > MAX_DEPTH:
-            codes = np.frombuffer(self._bare.encode("ascii", "ignore"), np.int8)
-            steps = 81 - 2 * codes[(codes == ord("(")) | (codes == ord(")"))]
-            check_nesting(line, int(steps.cumsum(dtype=np.int32).max(initial=0)))
+            check_nesting(line, int(self._depths.max(initial=0)))
+
+    @cached_property
+    def _depths(self) -> NDArray[np.int32]:
+        """How deep each opening bracket is."""
+        codes = np.frombuffer(self._bare.encode("ascii", "ignore"), np.int8)
+        opens = codes[(codes == ord("(")) | (codes == ord(")"))] == ord("(")
+        return np.where(opens, np.int8(1), np.int8(-1)).cumsum(dtype=np.int32)[opens]
+
+    def grouping(self) -> list[int]:
+        """The number of bracketed groups at each depth, the outermost first."""
+        return list(map(int, np.bincount(self._depths.clip(0))[1:]))
 
     @cached_property
     def _bare(self) -> str:

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 
 from ...errors import NetworkError
 from ..network import Network
-from .bif import property_text, read_property
+from .bif import escaped, read_property
 from .draft import Draft
 from .markup import DECLARATION, Element, legal, parse, tag
 from .spelling import Spelling, row_texts
 from .words import fault, unsupported
 
-_UNSAFE = re.compile(r"[\x00-\x1f%\ufffe\uffff]|^\s|\s$")
+#: pgmpy fails on a property with a second equals sign.
+_UNSAFE = re.compile(r"[\x00-\x1f%=\ufffe\uffff]|^\s|\s$")
 _WEKA_RANGE = re.compile(r"'\\'(.+)\\''")
 _ONLY = "HDSB reads XMLBIF 0.3."
 
@@ -82,5 +83,5 @@ def write(network: Network, names: Spelling) -> str:
 
 
 def _property_lines(properties: Mapping[str, str]) -> list[str]:
-    texts = (property_text(key, value, _UNSAFE) for key, value in properties.items() if value)
+    texts = (f"{key} = {escaped(value, _UNSAFE)}" for key, value in properties.items() if value)
     return [line for text in texts for line in tag("PROPERTY", text)]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ...errors import NetworkError
-from ..names import listed, quote
+from ..names import quote, some
 from ..network import BARE, About, Network
 from ..node import Meaning, Node
 from . import genie
@@ -55,7 +55,7 @@ def compare(
     sentences = []
     for what, differs in _tests(network).items():
         if labels := [node.label for node, other in pairs if differs(node, other)]:
-            sentences.append(f"{format_name} cannot hold {what} of {listed(labels)}.")
+            sentences.append(f"{format_name} cannot hold {what} of: {some(labels)}.")
     blank = About()
     lost = [
         _NETWORK_FIELDS.get(name, f"its {name}")
@@ -64,9 +64,9 @@ def compare(
         not in (getattr(copy.about, name), getattr(blank, name), *_STOCK_SENTENCES)
     ]
     if lost:
-        sentences.append(f"{format_name} cannot hold, of the network, {listed(lost, len(lost))}.")
+        sentences.append(f"{format_name} cannot hold this about the network: {'; '.join(lost)}.")
     if respelt:
-        changes = listed([f"{quote(old)} as {quote(new)}" for old, new in respelt], 3)
+        changes = some([f"{quote(old)} as {quote(new)}" for old, new in respelt], 3)
         sentences.append(f"Other programs will show {changes}. HDSB reads the original names back.")
     return sentences
 

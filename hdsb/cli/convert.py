@@ -1,0 +1,27 @@
+"""`hdsb convert`: a network from one format to another."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import FileError
+from ..network import load, save
+from ..network.formats import WRITERS
+from ..reasoning.wording import printable
+from .check import opening_notes
+
+
+def convert(
+    network: Annotated[str, typer.Argument(help="A network file, or a bundled network's name.")],
+    output: Annotated[Path, typer.Argument(help=f"The file to write: {', '.join(WRITERS)}.")],
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Write a network in another format, and say what that format cannot hold."""
+    if output.exists() and not force:
+        raise FileError(f"{output} exists already. Give another name, or --force to replace it.")
+    loaded = load(network)
+    lost = save(loaded, output)
+    print(printable(f"Wrote {output}: {len(loaded.nodes):,} nodes."))
+    for sentence in (*opening_notes(loaded), *lost):
+        print(f"  {printable(sentence)}")
