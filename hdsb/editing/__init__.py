@@ -1,1 +1,4 @@
-"""Changing a network, and checking what its figures say."""
+"""Edits, each a function from a network to a new one, and two ways to examine a network.
+
+docs/editor.md states what each edit does to the tables.
+"""

@@ -4,10 +4,9 @@ A table whose rows are in the wrong order still sums to 1. It shows here, as a s
 clinician would accept.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import msgspec
 import numpy as np
 
 from ..errors import TooLargeError
@@ -106,7 +105,7 @@ def _joints(network: Network, findings: Sequence[Node]) -> Iterator[tuple[Node, 
     if not findings:
         return
     ids = [node.id for node in findings]
-    part = _part(network, upstream(network, ids))
+    part = network.upstream_part(*ids)
     rows = [name for name in part.nodes if network.nodes[name].named_diagnoses]
     try:
         joints = Engine(part).joints(rows, ids) if rows else {}
@@ -120,11 +119,6 @@ def _joints(network: Network, findings: Sequence[Node]) -> Iterator[tuple[Node, 
     reached = {row: part.downstream(row) for row in rows}
     for node in findings:
         yield node, {row: joints[row, node.id] for row in rows if node.id in reached[row]}
-
-
-def _part(network: Network, kept: Collection[str]) -> Network:
-    nodes = (node for node in network.nodes.values() if node.id in kept)
-    return Network(network.name, [msgspec.structs.replace(n, gate=None, figures=()) for n in nodes])
 
 
 def _effect(diagnosis: Diagnosis, finding: Node, present: Array, absent: Array) -> Effect:
