@@ -23,7 +23,7 @@ from ..widgets import Text, button, row
 from ..worker import Worker
 from .columns_view import matched_lines, offered_lines
 from .result_page import ResultPage
-from .setup_page import SetupPage
+from .setup_page import CHOOSE_TARGET, SetupPage
 
 _PATTERN = f"Tables ({' '.join(f'*{ending}' for ending in TEXT_ENDINGS + WORKBOOK_ENDINGS)})"
 _CHANNEL = "cases"
@@ -48,6 +48,7 @@ class LearnDialog(Dialog):
         self._network, self._path = network, path
         self._sheet: Sheet | None = None
         self._stopped, self._reached = Event(), [0, 0]
+        self._closed = Event()
         self.setup, self.outcome = SetupPage(network), ResultPage(self.worker)
         self.pages.addWidget(self.setup)
         self.pages.addWidget(self.outcome)
@@ -58,9 +59,14 @@ class LearnDialog(Dialog):
         self.setup.file_wanted.connect(self._ask_for_file)
         self.setup.source_changed.connect(self._read)
         self.setup.choices_changed.connect(self._survey)
-        worker = self.worker
+        worker, closed = self.worker, self._closed
+
+        def end() -> None:
+            closed.set()
+            worker.stop()
+
         # The parent may be deleted while the dialog is still open.
-        self.destroyed.connect(lambda: worker.stop())
+        self.destroyed.connect(end)
         room = parent.screen().availableSize() - QSize(40, 70)
         self.resize(room.boundedTo(QSize(1000, 760)))
         self._turn_to(self.setup)
@@ -100,7 +106,7 @@ class LearnDialog(Dialog):
             super().keyPressEvent(event)
 
     def done(self, result: int) -> None:
-        self._stopped.set()
+        self._closed.set()
         self._timer.stop()
         self.worker.stop()
         super().done(result)
@@ -157,7 +163,7 @@ class LearnDialog(Dialog):
             )
         if not choices.target:
             setup.target.setFocus()
-            raise HdsbError("Choose the column that holds the diagnosis.")
+            raise HdsbError(CHOOSE_TARGET)
         structure, every = Structure(setup.structure.currentData()), setup.every_column.isChecked()
         return lambda progress: learn(
             prepare(sheet, choices, lambda done, total: progress(0, 0)),
@@ -182,9 +188,10 @@ class LearnDialog(Dialog):
         """In place of any job that is still running."""
         self._stopped.set()
         stopped, reached = self._stopped, self._reached = Event(), [0, 0]
+        closed = self._closed
 
         def progress(count: int, total: int) -> None:
-            if stopped.is_set():
+            if stopped.is_set() or closed.is_set():
                 raise HdsbError("Stopped.")
             reached[:] = count, total
 

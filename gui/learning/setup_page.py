@@ -23,6 +23,11 @@ _INTRODUCTION = (
     "Choose a table (CSV or Excel) with a row for each patient, a column for each finding, and a "
     "column for the diagnosis. Leave a cell blank where the finding is not known."
 )
+CHOOSE_TARGET = "Choose the column that holds the diagnosis."
+_TICK_FINDINGS = (
+    "Tick the columns to learn from. Use only what is known before the diagnosis is made."
+)
+_TICK_NODES = "Tick the columns to refit to. Each is matched to a node by its heading."
 _STRUCTURES = {
     Structure.BEST: "Whichever predicts better",
     Structure.NAIVE: "Independent findings (naive Bayes)",
@@ -48,10 +53,11 @@ class SetupPage(QWidget):
         self.browse = button("Choose a &file…", self.file_wanted.emit)
         self.sheet, self.target, self.normal = choice(()), choice(()), choice(())
         self.decimal = choice(_MARKS.items())
-        refit = [("refit", f"{network.title}, refitted to these cases")] if network else []
+        refit = [("refit", f"A refit of {network.title}")] if network else []
         self.goal = choice([("new", "A new network"), *refit])
         self.structure = choice(_STRUCTURES.items())
         self.weight = Number(WEIGHT)
+        self.weight.setToolTip("How many cases each row of an old table counts as")
         self.every_column = QCheckBox("&Keep findings that add little to the rest")
         self.columns = ColumnsView()
         self.remark, self.notes = Text(most=300), Text(tone=Tone.GREY, most=400)
@@ -66,19 +72,18 @@ class SetupPage(QWidget):
         self._right = form(
             ("Make", self.goal),
             ("Structure", self.structure),
-            ("Cases that an old figure is worth", self.weight),
+            ("Old weight, in cases", self.weight),
         )
         self._right.addRow(self.every_column)
         self.body = QWidget()
         forms = row(self._left, self._right)
         forms.setSpacing(24)
-        self._advice = Text(
-            "Tick the columns to learn from. Use only what is known before the diagnosis is made.",
-            bold=True,
-        )
+        self._left.setSpacing(6)
+        self._right.setSpacing(6)
+        self.advice = Text(bold=True)
         current = row(self.remark, self.codes, self.cut)
         current.setStretch(0, 1)
-        column(self._advice, self.columns, current, self.notes, parent=self.body)
+        column(self.advice, self.columns, current, self.notes, parent=self.body)
         top = row(self.file, self.browse)
         top.setStretch(0, 1)
         whole = column(top, forms, self.body, STRETCH, parent=self)
@@ -177,6 +182,8 @@ class SetupPage(QWidget):
             (self._right, self.weight, read and not new),
         ):
             layout.setRowVisible(field, shown)
+        aim = _TICK_FINDINGS if self.target.currentData() else CHOOSE_TARGET
+        self.advice.put(aim if new else _TICK_NODES)
         self.body.setVisible(read)
         self.codes.setVisible(new)
         self.cut.setVisible(new)

@@ -63,12 +63,14 @@ def diagnose(
         from ..exchange.case_table import CaseTable
         from ..sheets.sheet import read_sheet
         from .diagnose_table import diagnose_table
+        from .progress import waiting
 
         refuse("a table of cases", {"finding": finding, "text": text})
         if output:
             refuse("a results file", {"json": as_json})
             check_output(output, ("csv", "xlsx"), cases, force=force)
-        table = CaseTable(read_sheet(cases, sheet, decimal=decimal), loaded)
+        with waiting("Reading"):
+            table = CaseTable(read_sheet(cases, sheet, decimal=decimal), loaded)
         diagnose_table(table, new_case, output, _values if as_json else None)
         return
     refuse("one case", {"output": output, "sheet": sheet, "decimal": decimal, "force": force})

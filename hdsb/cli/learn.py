@@ -11,7 +11,7 @@ from ..learning.options import Structure
 from ..network import load, save
 from ..network.names import quote
 from ..reasoning.wording import printable
-from .progress import progress_of
+from .progress import progress_of, waiting
 from .tables import DecimalOption, ForceOption, SheetOption, check_output, refuse
 
 if TYPE_CHECKING:
@@ -98,10 +98,12 @@ def learn(
     if plot:
         check_output(plot, plots.FORMATS, cases, force=force)
     old = None if refit is None else load(refit)
-    table = read_sheet(cases, sheet, decimal=decimal)
+    with waiting("Reading"):
+        table = read_sheet(cases, sheet, decimal=decimal)
     folds, seed = FOLDS if folds is None else folds, seed or 0
     if old:
-        local = prepare_local(table, old, leave_out or ())
+        with waiting("Looking at the columns"):
+            local = prepare_local(table, old, leave_out or ())
         weight = WEIGHT if weight is None else weight
         with progress_of("Refitting") as told:
             learned = refit_old(
@@ -112,7 +114,8 @@ def learn(
             key: read_cuts(key, text) for key, _, text in (c.rpartition("=") for c in cuts or ())
         }
         lists = (leave_out or (), keep or (), only or (), categories or ())
-        ready = prepare(table, Choices(_target(table, target), *lists, given, normal))
+        with waiting("Looking at the columns"):
+            ready = prepare(table, Choices(_target(table, target), *lists, given, normal))
         with progress_of("Learning") as told:
             learned = learn_new(
                 ready,
@@ -143,7 +146,7 @@ def _target(table: Sheet, target: str | None) -> str:
 def _report(learned: Learned, output: Path) -> None:
     about = learned.network.about
     lines = (
-        f"Wrote {output}. {learned.warning}",
+        f"Wrote {output}. {learned.warning}".strip(),
         about.source,
         about.checks,
         *(f"- {n}" for n in learned.notes),

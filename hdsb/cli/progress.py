@@ -1,5 +1,6 @@
 """A progress bar on standard error."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -52,3 +53,15 @@ def progress_of(title: str) -> Iterator[Callable[[int, int], None]]:
 
         yield report
         report(whole, whole)
+
+
+@contextmanager
+def waiting(title: str) -> Iterator[None]:
+    """A spinner, for work of unknown length. A log file gets nothing."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status(title):
+        yield

@@ -11,21 +11,21 @@ from ..network import Network, Role
 from ..network.names import quote
 from ..reasoning.wording import LOOK_OUTSIDE, UNSTABLE, listing, not_covered, percent, printable
 from ..sheets.sheet import Row, Sheet
-from ..sheets.writing import Cell
+from ..sheets.writing import Cell, as_cell
 
 #: A network with more diagnoses than this gets no column for each.
 MOST_COLUMNS = 200
 _LISTED = 5
 _SUMMARY = (
-    *(
-        "Problem",
-        "Red flags",
-        "Outside the scope",
-        "Leading diagnosis",
-        "Probability",
-        "Differential",
-    ),
-    *("Not excluded", LOOK_OUTSIDE, "Next"),
+    "Problem",
+    "Red flags",
+    "Outside the scope",
+    "Leading diagnosis",
+    "Probability",
+    "Differential",
+    "Not excluded",
+    LOOK_OUTSIDE,
+    "Next",
 )
 
 
@@ -97,7 +97,7 @@ class CaseTable:
                     for d in self._shown
                 ]
         cells += [""] * (1 + len(_SUMMARY) + len(self._shown) - len(cells))
-        cells += self.copied(result.row).values()
+        cells += map(as_cell, self.copied(result.row).values())
         return [printable(cell) if isinstance(cell, str) else cell for cell in cells]
 
     def _enter(self, case: Case, row: Row) -> list[str]:

@@ -253,6 +253,11 @@ def _with_rare_values(column: Column, rows: Sequence[Row]) -> Column:
 
 def _too_plain(column: Column, target: Categories, cuts: Sequence[float] | None) -> str:
     scale = fit_scale(column, np.arange(len(target.codes)), target.codes, cuts)
+    if not scale and isinstance(column, Categories) and not column.known.all():
+        seen = np.unique(column.codes[column.known])
+        if len(seen) == 1:
+            only = quote(column.values[seen[0]])
+            return f"It holds only {only}. A blank means unknown: write No where No is meant."
     return "" if scale else "It has too few values to learn from."
 
 

@@ -112,7 +112,7 @@ def some(items: Iterable[object], most: int = 3) -> str:
 
 
 def count_of(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
 def _coded(cells: Sequence[str], codes: dict[str, int]) -> Codes:
@@ -122,8 +122,8 @@ def _coded(cells: Sequence[str], codes: dict[str, int]) -> Codes:
 def _categories(
     heading: str, cells: Sequence[str], counts: dict[str, int], spellings: dict[str, str]
 ) -> Categories:
-    """Spellings that differ in case are one, and so are "M" and "male" if both occur."""
-    keys = {text: fold(spelling) for text, spelling in spellings.items()}
+    """Case and a last full stop do not count. "M" is "male" if both occur."""
+    keys = {text: fold(spelling).rstrip(".") or text for text, spelling in spellings.items()}
     present = set(keys.values())
     keys = {t: _INITIALS[k] if _INITIALS.get(k) in present else k for t, k in keys.items()}
     shown: dict[str, str] = {}

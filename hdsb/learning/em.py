@@ -1,17 +1,15 @@
 """Expectation-maximisation: a network's tables from cases in which any node may be unknown."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import msgspec
 import numpy as np
 
-from ..inference import MAX_BYTES
-from ..inference.evidence import Evidence
-from ..inference.plan import make_plan
-from ..inference.propagation import Calibrated, collect
+from ..inference import Engine
 from ..inference.tree import Tree
 from ..network import Array, Network
+from .batches import Pause, batches, tree_of
 from .columns import Codes
 
 MOST_ROUNDS = 50
@@ -22,13 +20,11 @@ TOLERANCE = 1e-3
 class Expectation:
     """`codes` is (cases, nodes in the network's order), and every case must be possible.
 
-    The network must be one that the engine accepts. Its structure is planned once, for all rounds.
+    The network's structure is planned once, for all rounds.
     """
 
     def __init__(self, network: Network, codes: Codes) -> None:
-        plan = make_plan(network)
-        assert plan is not None
-        self._plan = plan
+        self._plan = Engine.plan(network)
         rows, repeats = np.unique(codes, axis=0, return_counts=True)
         # A node with nothing seen at or below it would only give its own table back.
         relevant = dict(zip(network.nodes, (rows >= 0).T.copy(), strict=True))
@@ -36,30 +32,19 @@ class Expectation:
             for parent in network.nodes[name].parents:
                 relevant[parent] |= relevant[name]
         self._weights = {name: own * repeats for name, own in relevant.items() if own.any()}
-        self._repeats, self._codes = repeats, dict(zip(network.nodes, rows.T, strict=True))
-        self._evidence = [
-            Evidence({n: c for n, c in zip(network.nodes, row, strict=True) if c >= 0}, {})
-            for row in rows.tolist()
-        ]
+        self._rows, self._repeats = rows, repeats
+        self._codes = dict(zip(network.nodes, rows.T, strict=True))
 
-    def counts(
-        self, network: Network, pause: Callable[[], object]
-    ) -> tuple[dict[str, Array], float]:
+    def counts(self, network: Network, pause: Pause) -> tuple[dict[str, Array], float]:
         """The expected counts of each table that the cases bear on, and their log-likelihood."""
-        tree = Tree(network, self._plan, MAX_BYTES)
+        tree = tree_of(network, self._plan)
         families = {name: _Family(tree, name) for name in self._weights}
-        hosts = {family.host for family in families.values()}
-        at_once = max(1, min(256, 4_000_000 // sum(clique.cells for clique in tree.cliques)))
         likelihood = 0.0
-        for first in range(0, len(self._evidence), at_once):
-            pause()
-            part = slice(first, first + at_once)
-            passes = [collect(tree, evidence) for evidence in self._evidence[part]]
-            likelihood += float(self._repeats[part] @ [each.log_probability for each in passes])
-            beliefs = [Calibrated(tree, each).beliefs for each in passes]
-            stacked = {host: np.array([own[host] for own in beliefs]) for host in hosts}
+        for batch in batches(tree, self._rows, pause):
+            likelihood += float(self._repeats[batch.rows] @ batch.log_probability)
             for name, family in families.items():
-                family.add(stacked[family.host], self._weights[name][part], self._codes[name][part])
+                weights, codes = self._weights[name][batch.rows], self._codes[name][batch.rows]
+                family.add(batch.beliefs[family.host].T, weights, codes)
         return {name: family.counts() for name, family in families.items()}, likelihood
 
 
@@ -88,7 +73,7 @@ class _Family:
 
 
 def maximise(
-    network: Network, codes: Codes, weight: float, pause: Callable[[], object] = lambda: None
+    network: Network, codes: Codes, weight: float, pause: Pause = lambda: None
 ) -> tuple[Network, bool]:
     """The network with new tables, and whether they settled. `pause` is called often.
 

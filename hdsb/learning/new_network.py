@@ -1,7 +1,6 @@
 """A new network from a table of cases, with the figures of a cross-validation of all its making."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 
@@ -9,13 +8,13 @@ import msgspec
 import numpy as np
 
 from ..errors import BadValueError, TooLargeError
-from ..inference import Engine
 from ..network import About, Array, Naming, Network, Node, Role, Stage
 from ..network.names import fold
 from ..sheets.sheet import Progress, no_progress, split_unit
 from . import selection
+from .batches import Pause, posteriors
 from .cases import Cases
-from .columns import Codes, count_of, some
+from .columns import UNKNOWN, Codes, count_of, some
 from .options import Structure
 from .screening import words_of
 from .selection import INNER_FOLDS, Fitted
@@ -40,7 +39,7 @@ def learn(
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> Learned:
-    """Each fold makes a network just as the whole table does, and the engine tests it on the rest.
+    """Each fold makes a network just as the whole table does, and is tested on the rest.
 
     With `every_column`, a finding is kept even if it adds nothing to the others.
     """
@@ -89,29 +88,12 @@ def learn(
     return Learned(Network(name, nodes, about), check, cases.notes + _idle(cases, whole))
 
 
-def _predict(cases: Cases, fitted: Fitted, rows: Codes, pause: Callable[[], object]) -> Array:
-    target, *findings = _nodes(cases, fitted)
-    engine = Engine(Network("", [target, *findings]))
-    codes = np.array([fitted.findings[f][1].codes[rows] for f in sorted(fitted.classifier.parents)])
-    return predict(engine, findings, codes.T, target.id, pause)
-
-
-def predict(
-    engine: Engine, nodes: Sequence[Node], codes: Codes, target: str, pause: Callable[[], object]
-) -> Array:
-    """P(target | row) for each row of `codes`, which is (cases, nodes)."""
-    distinct, owner = np.unique(codes, axis=0, return_inverse=True)
-    found = []
-    for row in distinct:
-        pause()
-        found.append(engine.posteriors(findings_of(nodes, row))[target])
-    by_case: Array = np.array(found)[owner.ravel()]
-    return by_case
-
-
-def findings_of(nodes: Sequence[Node], row: Codes) -> dict[str, str]:
-    pairs = zip(nodes, row.tolist(), strict=True)
-    return {node.id: node.states[code] for node, code in pairs if code >= 0}
+def _predict(cases: Cases, fitted: Fitted, rows: Codes, pause: Pause) -> Array:
+    """From the nodes that would be saved, so that the figures describe what the user gets."""
+    nodes = _nodes(cases, fitted)
+    told = [fitted.findings[f][1].codes[rows] for f in sorted(fitted.classifier.parents)]
+    codes = np.column_stack([np.full(len(rows), UNKNOWN), *told])
+    return posteriors(Network("", nodes), codes, nodes[0].id, pause)
 
 
 def _nodes(cases: Cases, fitted: Fitted) -> list[Node]:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 FORMATS = ("png", "svg", "pdf")
 MOST_CURVES = 5
+#: A band of fewer cases is mostly chance, so it gets a dot but does not bend the line.
+_LEAST_ON_THE_LINE = 10
 
 #: A colour, a marker and dashes.
 Style = tuple[str, str, str]
@@ -51,9 +53,13 @@ def draw(
         seen = [100 * band.observed for band in each.bands]
         sizes = [10 + 300 * band.cases / len(each.truth) for band in each.bands]
         label = f"{name or 'Error'}: {each.calibration_error:.2f}"
-        calibration.plot(said, seen, color=colour, ls=dashes, lw=1.2, label=label)
+        firm = [i for i, band in enumerate(each.bands) if band.cases >= _LEAST_ON_THE_LINE]
+        line = [said[i] for i in firm], [seen[i] for i in firm]
+        calibration.plot(*line, color=colour, ls=dashes, lw=1.2, label=label)
         calibration.scatter(said, seen, sizes, color=colour, marker=marker)
-    what = "the disease" if len(check.labels) == 2 else "the likeliest answer"
+    what = "the likeliest answer"
+    if len(check.labels) == 2:
+        what = "the rarer answer" if check.normal is None else "the disease"
     _dress(roc, ink, "ROC curve, and the area under it", "False positives", "Sensitivity")
     title = "Calibration (a larger dot is more cases)"
     _dress(calibration, ink, title, f"Probability given to {what}", "How often it was so")

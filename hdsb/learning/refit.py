@@ -1,6 +1,5 @@
 """An existing network's tables, refitted to local cases. Its nodes, arcs and meaning stay."""
 
-import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,21 +7,23 @@ from functools import partial
 import msgspec
 import numpy as np
 
-from ..errors import BadValueError, HdsbError
+from ..errors import BadValueError, HdsbError, TooLargeError
 from ..inference import Engine
 from ..network import Network, Node, Role
 from ..network.names import quote
 from ..network.network import NOT_STATED
 from ..sheets.sheet import Progress, Row, Sheet, no_progress
 from . import em
+from .batches import log_probabilities, posteriors
 from .cases import LEAST_CASES, patients_of, places, rows_named, sound_rows
 from .columns import UNKNOWN, Codes, count_of, some
 from .matching import Match, match_columns
-from .new_network import findings_of, predict
 from .validation import FOLDS, Check, Learned, check_folds, deal_folds
 
 #: The number of cases that each row of an old table counts as.
 WEIGHT = 20.0
+#: Rows times the cells of the network's junction tree, which is what a round's time grows with.
+MAX_WORK = 1_000_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,10 +92,16 @@ def refit(
     check_folds(folds, seed)
     if not 0.001 <= weight <= 1e6:
         raise BadValueError("The weight of the old tables is from 0.001 to 1,000,000 cases.")
-    old, sheet, engine = cases.network, cases.sheet, Engine(cases.network)
+    old, sheet = cases.network, cases.sheet
+    most = MAX_WORK // Engine.plan(old).cells
+    if len(cases.rows) > most:
+        raise TooLargeError(
+            f"A network as large as {old.title} can be refitted to at most "
+            f"{count_of(most, 'row')}, and {sheet.title} has {len(cases.rows):,}."
+        )
     notes = [*cases.row_notes]
     notes += [f"{sheet.header[place]}: {text}" for place, text in sorted(cases.warnings.items())]
-    kept = _possible(cases, engine, notes, progress)
+    kept = _possible(cases, notes, progress)
     codes, checked = cases.codes[kept], _checked(cases, kept, target)
     total = 1 + folds * bool(checked)
     fitted, settled = em.maximise(old, codes, weight, partial(progress, 0, total))
@@ -116,18 +123,17 @@ def refit(
             held = dealt == fold
             pause = partial(progress, fold + 1, total)
             own, _ = em.maximise(old, codes[~held], weight, pause)
-            after[held] = predict(Engine(own), nodes, told[held], checked.id, pause)
+            after[held] = posteriors(own, told[held], checked.id, pause)
         named = {diagnosis.state: diagnosis.label for diagnosis in checked.named_diagnoses}
         labels = tuple(named.get(state, checked.describe(state)) for state in checked.states)
         normal = None if checked.normal is None else checked.states.index(checked.normal)
         check = Check(labels, truth[known], after[known], normal)
-        before = Check(
-            labels, truth[known], predict(engine, nodes, told[known], checked.id, pause), normal
-        )
+        as_it_was = posteriors(old, told[known], checked.id, partial(progress, folds, total))
+        before = Check(labels, truth[known], as_it_was, normal)
         checks = (
             f"{checked.label}, in a {folds}-fold cross-validation (seed {seed}) of the refit on "
-            f"{known.sum():,} cases, told all their findings: {check.summary}. Before the refit: "
-            f"{before.summary}. It has not been validated on other patients."
+            f"{known.sum():,} cases, told all but their diagnoses: {check.summary}. Before the "
+            f"refit: {before.summary}. It has not been validated on other patients."
         )
     earlier = "" if old.about.source == NOT_STATED else f" Before that: {old.about.source}"
     about = msgspec.structs.replace(
@@ -140,22 +146,15 @@ def refit(
     return Learned(Network(name, list(fitted.nodes.values()), about), check, notes, before)
 
 
-def _possible(cases: LocalCases, engine: Engine, notes: list[str], progress: Progress) -> Codes:
+def _possible(cases: LocalCases, notes: list[str], progress: Progress) -> Codes:
     """The rows that hold a value and that the network allows."""
-    nodes = list(cases.network.nodes.values())
-    kept, impossible = [], []
-    for i, codes in enumerate(cases.codes):
-        progress(0, 0)
-        told = findings_of(nodes, codes)
-        if engine.log_probability(told) == -math.inf:
-            impossible.append(cases.rows[i])
-        elif told:
-            kept.append(i)
-    if impossible:
+    allowed = log_probabilities(cases.network, cases.codes, partial(progress, 0, 0)) > -np.inf
+    if impossible := [cases.rows[i] for i in np.flatnonzero(~allowed)]:
         notes.append(f"Left out {rows_named(impossible)}, which the network holds impossible.")
-    if not kept:
+    kept = np.flatnonzero(allowed & (cases.codes >= 0).any(axis=1))
+    if not len(kept):
         raise BadValueError(" ".join(["No row has a value that the network takes.", *notes[:5]]))
-    return np.array(kept)
+    return kept
 
 
 def _checked(cases: LocalCases, kept: Codes, target: str | None) -> Node | None:

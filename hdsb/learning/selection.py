@@ -95,7 +95,7 @@ def worth_keeping(counts: trees.Counts, ranked: Sequence[int]) -> Iterator[int]:
     logs = np.tile(np.log(counts.cases + 0.5)[:, None], len(cases))
     best = score(logs)
     for finding in ranked:
-        table = np.log(trees.frequencies(counts, finding, _SELECTION_SMOOTHING))
+        table = np.log(counts.frequencies(finding, _SELECTION_SMOOTHING))
         tried = logs + np.pad(table, ((0, 0), (0, 1))).take(counts.codes[:, finding], axis=1)
         if (found := score(tried)) > best + (table.shape[0] - 1) * (table.shape[1] - 1):
             logs, best = tried, found

@@ -26,6 +26,7 @@ class Counts:
         self.codes, self.sizes, self.classes = codes, sizes, classes
         self.cases = np.bincount(classes, minlength=count).astype(float)
         self._tallies: dict[tuple[int, ...], Array] = {}
+        self._frequencies: dict[tuple[int, float], Array] = {}
 
     def of(self, *findings: int) -> Array:
         """The cases in which all these are known, as (diagnoses, *each one's states)."""
@@ -38,6 +39,14 @@ class Counts:
             known = (slice(None), *[slice(1, None)] * len(findings))
             self._tallies[findings] = tally[known].astype(float)
         return self._tallies[findings]
+
+    def frequencies(self, finding: int, smoothing: float) -> Array:
+        """P(finding | diagnosis), as (diagnoses, states)."""
+        if (finding, smoothing) not in self._frequencies:
+            tally = self.of(finding)
+            overall = _rows(tally.sum(axis=0) + 0.5)
+            self._frequencies[finding, smoothing] = _rows(tally + smoothing * overall)
+        return self._frequencies[finding, smoothing]
 
     def information(self, finding: int) -> float:
         """Cases times I(finding; diagnosis), in the cases where it is known."""
@@ -134,7 +143,7 @@ def spanning_forest(weights: Array, findings: Sequence[int]) -> dict[int, int]:
 
 def fit(counts: Counts, parents: dict[int, int], smoothing: float) -> Classifier:
     """A diagnosis's frequencies are drawn towards those of all cases, by `smoothing` cases."""
-    singles = {finding: frequencies(counts, finding, smoothing) for finding in parents}
+    singles = {finding: counts.frequencies(finding, smoothing) for finding in parents}
     tables = {
         finding: singles[finding][:, None]
         if parent == NO_PARENT
@@ -142,12 +151,6 @@ def fit(counts: Counts, parents: dict[int, int], smoothing: float) -> Classifier
         for finding, parent in parents.items()
     }
     return Classifier(_rows(counts.cases + 0.5), parents, tables)
-
-
-def frequencies(counts: Counts, finding: int, smoothing: float) -> Array:
-    """P(finding | diagnosis), as (diagnoses, states)."""
-    tally = counts.of(finding)
-    return _rows(tally + smoothing * _rows(tally.sum(axis=0) + 0.5))
 
 
 def _given(tally: Array, parent: Array, child: Array, smoothing: float) -> Array:

@@ -95,6 +95,12 @@ class Check:
         return sum(b.cases * abs(b.predicted - b.observed) for b in self.bands) / len(self.truth)
 
     @property
+    def log_loss(self) -> float:
+        """The mean surprise at the true answer, which rewards both ranking and calibration."""
+        given = self.probabilities[np.arange(len(self.truth)), self.truth]
+        return -float(np.log(np.maximum(given, 1e-300)).mean())
+
+    @property
     def accuracy(self) -> float:
         return float((self.probabilities.argmax(axis=1) == self.truth).mean())
 
@@ -139,6 +145,8 @@ class Learned:
         """Why the network should not be used, if the check shows that."""
         if self.check and self.check.interval[0] <= 0.5:
             return "Do not use this network: it was not shown to do better than chance."
+        if self.check and self.before and self.check.log_loss >= self.before.log_loss:
+            return "The refit did no better on unseen cases than the network as it was."
         return ""
 
 

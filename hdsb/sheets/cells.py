@@ -43,7 +43,7 @@ def is_blank(text: str) -> bool:
 
 
 def yes_or_no(text: str) -> bool | None:
-    return _ANSWERS.get(re.sub(r"(?<=^[01])[.,]0+$", "", fold(text)))
+    return _ANSWERS.get(re.sub(r"(?<=^[01])[.,]0+$|(?<=[a-z])\.$", "", fold(text)))
 
 
 def is_number(text: str) -> bool:

@@ -33,7 +33,7 @@ Progress = Callable[[int, int], object]
 
 _SAMPLE = 200
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff]")
-_UNIT = re.compile(r"(.+?) ?(?:\((.+)\)|\[(.+)\]|, (.+))")
+_UNIT = re.compile(r"(.+?) ?(?:[(\uff08](.+)[)\uff09]|\[(.+)\]|, (.+))")
 
 
 def no_progress(done: int, total: int) -> None:
@@ -216,7 +216,7 @@ def _table(
     found = []
     for number, raw in _limited(path, below):
         cells = [*map(tidy, raw)]
-        if any(cells) and cells != header and not cells[0].startswith(("# ", "```")):
+        if any(cells) and cells != header and not _is_comment(cells, len(header)):
             found.append((number, cells))
             if len(found) > MAX_ROWS or len(found) * len(header) > MAX_CELLS:
                 raise _too_large(path)
@@ -239,6 +239,11 @@ def _table(
         for n, cells in found
     )
     return headings, rows, frozenset(i for i, place in enumerate(places) if not header[place])
+
+
+def _is_comment(cells: Sequence[str], width: int) -> bool:
+    """A full row that starts with "# 12" is a case."""
+    return cells[0].startswith(("# ", "```")) and (len(cells) != width or not any(cells[1:]))
 
 
 def _misaligned(found: Sequence[Record], width: int) -> dict[int, str]:

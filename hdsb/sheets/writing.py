@@ -2,13 +2,22 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
 from ..files import write_bytes
+from .cells import write_number
 
 Cell = str | int | float
+
+
+def as_cell(text: str) -> Cell:
+    """A number, if a spreadsheet would show it just so. 007 and 1.234 stay text."""
+    if re.fullmatch(r"-?[0-9]{1,10}(\.[0-9]+)?", text) and write_number(float(text)) == text:
+        return float(text) if "." in text else int(text)
+    return text
 
 
 def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
