@@ -32,7 +32,11 @@ def diagnose_table(
             if result.problem:
                 bad.append((result.row.number, result.problem))
             if as_json:
-                values = as_json(result.assessment) if result.assessment else {}
+                values = (
+                    as_json(result.assessment)
+                    if result.assessment
+                    else {"red_flags": result.red_flags}
+                )
                 own = {"row": result.row.number, "not_used": table.copied(result.row)}
                 line = msgspec.json.encode(own | {"problem": result.problem or None} | values)
                 sys.stdout.write(f"{line.decode()}\n")

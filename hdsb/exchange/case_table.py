@@ -9,6 +9,7 @@ from ..errors import HdsbError, UnknownNameError
 from ..learning.matching import match_columns
 from ..network import Network, Role
 from ..network.names import quote
+from ..reasoning.red_flags import RedFlag
 from ..reasoning.wording import LOOK_OUTSIDE, UNSTABLE, listing, not_covered, percent, printable
 from ..sheets.sheet import Row, Sheet
 from ..sheets.writing import Cell, as_cell
@@ -36,6 +37,8 @@ class Result:
     row: Row
     assessment: Assessment | None
     problem: str = ""
+    #: From the cells that could be read, so that one bad cell cannot hide them.
+    red_flags: tuple[RedFlag, ...] = ()
 
 
 class CaseTable:
@@ -74,20 +77,24 @@ class CaseTable:
     def assess(self, new_case: Callable[[], Case] | None = None) -> Iterator[Result]:
         """A row with any cell that cannot be read is not assessed on the rest of its cells."""
         for row in self.sheet.rows:
+            if row.fault:
+                yield Result(row, None, f"It does not fit the header: {row.fault}.")
+                continue
+            case = new_case() if new_case else Case(self.network)
             try:
-                case = new_case() if new_case else Case(self.network)
-                problem = row.fault and f"It does not fit the header: {row.fault}."
-                problem = problem or " ".join(self._enter(case, row))
-                yield Result(row, None if problem else case.assess(), problem)
+                problem = " ".join(self._enter(case, row))
+                now = None if problem else case.assess()
             except HdsbError as error:
-                yield Result(row, None, str(error))
+                now, problem = None, str(error)
+            yield Result(row, now, problem, case.state.evidence.flags)
 
     def copied(self, row: Row) -> dict[str, str]:
         return {self.sheet.header[place]: row.cells[place] for place in self._copied}
 
     def cells(self, result: Result) -> list[Cell]:
         """One for each of `header`."""
-        cells: list[Cell] = [result.row.number, result.problem]
+        flags = ", ".join(dict.fromkeys(flag.label for flag in result.red_flags))
+        cells: list[Cell] = [result.row.number, result.problem, flags and f"{UNSTABLE}. {flags}"]
         if now := result.assessment:
             cells += _summary(now)
             if now.has_complaint:
@@ -110,7 +117,7 @@ class CaseTable:
             except HdsbError as error:
                 label = match.node.label
                 problems.append(str(error) if str(error).startswith(label) else f"{label}: {error}")
-        if readings and not problems:
+        if readings:
             case.record(ev.Observed(tuple(readings)))
         return problems
 
@@ -118,10 +125,8 @@ class CaseTable:
 def _summary(now: Assessment) -> list[Cell]:
     """With no abnormal finding there are no probabilities, as in the window."""
     listed = now.differential[:_LISTED] if now.has_complaint else ()
-    flags = ", ".join(dict.fromkeys(flag.label for flag in now.red_flags))
     step = now.next_steps[0].question if now.next_steps else now.advice
     return [
-        flags and f"{UNSTABLE}. {flags}",
         ", ".join(now.state.outside_scope),
         *((listed[0].label, _uncertain(listed[0].probability)) if listed else ("", "")),
         ", ".join(f"{each.label} {percent(each.probability)}" for each in listed),

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..errors import BadValueError, FileError, TooLargeError
-from ..network.names import Names, fold, quote
-from ..sheets.cells import is_blank, read_number
+from ..network.names import Names, quote
+from ..sheets.cells import read_number
 from ..sheets.marks import Decimal
 from ..sheets.sheet import Progress, Row, Sheet, no_progress
 from . import screening
 from .columns import Categories, Codes, Column, Numbers, count_of, read_column, some
+from .patients import patients_of
 from .scales import LEAST_SEEN, fit_scale
 
 #: A diagnosis with fewer cases can be neither learned nor checked.
@@ -131,7 +132,7 @@ def prepare(sheet: Sheet, choices: Choices, progress: Progress = no_progress) ->
         warning = (fault or doubt) if wanted else ""
         column = _with_rare_values(column, rows) if not fault else column
         offers.append(Offer(column, used, not fault, warning, tuple(cuts.get(place, ()))))
-    patients = patients_of(sheet, rows, notes)
+    patients = patients_of(sheet, rows, notes, [target, *(offer.column for offer in offers)])
     return Cases(sheet, target, _normal(target, choices), tuple(offers), patients, tuple(notes))
 
 
@@ -177,33 +178,6 @@ def rows_named(rows: Sequence[Row]) -> str:
     return f"row{'s' * (len(rows) > 1)} {some((row.number for row in rows), 5)}"
 
 
-def patients_of(sheet: Sheet, rows: Sequence[Row], notes: list[str]) -> Codes:
-    """By a column of record numbers that repeat, or else by rows that are copies of others."""
-
-    def numbered(keys: Sequence[object]) -> Codes:
-        first: dict[object, int] = {}
-        return np.array([first.setdefault(key, len(first)) for key in keys], np.intp)
-
-    least = max(20, len(rows) // 50)
-    found = []
-    for place, heading in enumerate(sheet.header):
-        if screening.names_a_record(heading):
-            cells = (row.cells[place] for row in rows)
-            patients = numbered([i if is_blank(c) else fold(c) for i, c in enumerate(cells)])
-            if least <= patients.max(initial=0) + 1 < len(rows):
-                found.append((patients, f"Rows with the same {heading} are taken as one patient's"))
-    copies = numbered([row.cells for row in rows])
-    # With few columns of few values, different patients are often alike.
-    varied = (len({row.cells[p] for row in rows}) > 30 for p in range(len(sheet.header)))
-    if copies.max(initial=0) + 1 < len(rows) and any(varied):
-        found.append((copies, "Some rows are copies of others"))
-    if not found:
-        return np.arange(len(rows))
-    patients, why = min(found, key=lambda each: each[0].max())
-    notes.append(f"{why}, and are kept together in the cross-validation.")
-    return patients
-
-
 def _diagnosed(
     sheet: Sheet, rows: list[Row], at: int, notes: list[str]
 ) -> tuple[list[Row], Categories]:
@@ -216,7 +190,7 @@ def _diagnosed(
     if len(common) < 2 or 2 * sizes[common].sum() < sizes.sum():
         raise BadValueError(
             f"{heading} cannot be the diagnosis: it has {count_of(len(sizes), 'value')} in "
-            f"{count_of(sizes.sum(), 'row')}. It needs at least two, each in {LEAST_CASES} rows or "
+            f"{count_of(int(sizes.sum()), 'row')}. It needs at least two, each in {LEAST_CASES} rows or "
             "more, that cover most rows."
         )
     if len(common) > MOST_DIAGNOSES:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import BadValueError
-from ..network import Array
+from ..network import Array, names
 from ..network.names import fold, quote
 from ..network.units import convert, same_unit
 from ..sheets.cells import Number, is_blank, is_number, read_number, yes_or_no
@@ -106,9 +106,7 @@ def where(sheet: Sheet, row: Row, place: int) -> str:
 
 def some(items: Iterable[object], most: int = 3) -> str:
     """The first few, for a message."""
-    listed = [*map(str, items)]
-    more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
-    return ", ".join(listed[:most]) + more
+    return names.some([*map(str, items)], most)
 
 
 def count_of(count: int, thing: str) -> str:

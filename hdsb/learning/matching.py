@@ -42,7 +42,7 @@ class Match:
             # With grades beside it, "1" or "+" is a grade.
             if node.has_state(word) and (len(node.states) == 2 or text[:1].isalpha()):
                 return word
-        word = {"m": "male", "f": "female"}.get(fold(text), text)
+        word = {"m": "male", "f": "female"}.get(fold(text), text.removesuffix("."))
         return word if node.has_state(word) else text
 
 
@@ -55,7 +55,12 @@ def match_columns(sheet: Sheet, network: Network) -> tuple[list[Match], dict[int
     others = []
     for place, heading in enumerate(sheet.header):
         name, unit = split_unit(heading)
-        spellings = (heading, name, name.replace("_", " "), name.replace(" ", "_"))
+        spellings = (
+            heading,
+            name,
+            name.replace("_", " "),
+            *(name.replace(" ", x) for x in ("_", "")),
+        )
         node = next(filter(None, map(network.nodes.find, spellings)), None)
         if node is None:
             others.append(place)

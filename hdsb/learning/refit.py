@@ -15,9 +15,10 @@ from ..network.network import NOT_STATED
 from ..sheets.sheet import Progress, Row, Sheet, no_progress
 from . import em
 from .batches import log_probabilities, posteriors
-from .cases import LEAST_CASES, patients_of, places, rows_named, sound_rows
+from .cases import LEAST_CASES, places, rows_named, sound_rows
 from .columns import UNKNOWN, Codes, count_of, some
 from .matching import Match, match_columns
+from .patients import patients_of
 from .validation import FOLDS, Check, Learned, check_folds, deal_folds
 
 #: The number of cases that each row of an old table counts as.
@@ -149,7 +150,7 @@ def refit(
 def _possible(cases: LocalCases, notes: list[str], progress: Progress) -> Codes:
     """The rows that hold a value and that the network allows."""
     allowed = log_probabilities(cases.network, cases.codes, partial(progress, 0, 0)) > -np.inf
-    if impossible := [cases.rows[i] for i in np.flatnonzero(~allowed)]:
+    if impossible := [cases.rows[i] for i in np.flatnonzero(~allowed).tolist()]:
         notes.append(f"Left out {rows_named(impossible)}, which the network holds impossible.")
     kept = np.flatnonzero(allowed & (cases.codes >= 0).any(axis=1))
     if not len(kept):

@@ -1,18 +1,25 @@
-"""Cross-validates networks learned from the Regensburg appendicitis data.
+"""Cross-validates networks learned from the Regensburg appendicitis data, and times the commands.
 
-    python -m tests.benchmarks.learning DATA_FOLDER
+    python -m tests.benchmarks.learning DATA_FOLDER [accuracy] [speed]
 
 The folder holds appendicitis/cases.csv. It exits with status 1 if a target is missed.
 """
 
+import os
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from statistics import fmean
-from time import process_time
 
+import numpy as np
+
+import hdsb
 from hdsb.learning.cases import Choices, prepare
 from hdsb.learning.new_network import learn
+from hdsb.learning.validation import Check
 from hdsb.sheets.sheet import read_sheet
+from tests.learning.clinic_table import drawn_rows, saved
 
 #: Every column that is a finding, by its heading, in the order in which a child is assessed.
 GROUPS = {
@@ -34,6 +41,14 @@ TARGETS = {
 }
 MOST_ERROR = 0.07
 SEEDS = range(10)
+#: The network that the patients are drawn from, their numbers, and the command.
+COMMANDS = [
+    ("alarm", (200, 50_000), "learn cases.csv --target Hypovolemia -o out.hdsb"),
+    ("alarm", (200, 10_000), "learn cases.xlsx --target Hypovolemia -o out.hdsb"),
+    ("alarm", (200, 10_000), "learn cases.csv --refit alarm -o out.hdsb"),
+    ("alarm", (10, 2000), "diagnose alarm --cases cases.csv -o out.csv"),
+    ("chest-pain", (10, 500), "diagnose chest-pain --cases cases.csv -o out.csv"),
+]
 
 
 def appendicitis(folder, groups=tuple(GROUPS)):
@@ -49,24 +64,53 @@ def appendicitis(folder, groups=tuple(GROUPS)):
 
 
 def spread(values):
-    return (
-        f"{values[0]:.3f}; over seeds {fmean(values):.3f} ({min(values):.3f} to {max(values):.3f})"
-    )
+    return f"{fmean(values):.3f} ({min(values):.3f} to {max(values):.3f})"
+
+
+def alvarado(folder):
+    sheet = read_sheet(Path(folder) / "appendicitis" / "cases.csv")
+    cases = prepare(sheet, Choices("Diagnosis", only=["Alvarado_Score"]))
+    column = cases.used[0].column
+    scores = column.values[column.known] / 10
+    check = Check(("", ""), cases.target.codes[column.known], np.c_[1 - scores, scores], 0)
+    print(f"Alvarado score, in the {len(scores)} children who have one: AUROC {check.auroc:.3f}")
 
 
 def accuracy(folder):
+    """The mean and the range over the seeds, which deal the folds."""
+    alvarado(folder)
     met = True
     for title, (groups, least) in TARGETS.items():
-        cases, started = appendicitis(folder, groups)[0], process_time()
-        runs = [learn(cases, "appendicitis", seed=seed) for seed in SEEDS]
-        areas = [run.check.auroc for run in runs]
-        errors = [run.check.calibration_error for run in runs]
-        print(f"{title}, {(process_time() - started) / len(runs):.1f} s of CPU a run")
+        cases = appendicitis(folder, groups)[0]
+        for way, options in (
+            ("naive Bayes on every column", {"structure": "naive", "every_column": True}),
+            ("the default", {}),
+        ):
+            runs = [learn(cases, "appendicitis", seed=seed, **options) for seed in SEEDS]
+            areas = [run.check.auroc for run in runs]
+            errors = [run.check.calibration_error for run in runs]
+            print(f"{title}, {way}: AUROC {spread(areas)}, calibration error {spread(errors)}")
         print(f"  {runs[0].network.about.source}\n  {runs[0].network.about.checks}")
-        print(f"  AUROC {spread(areas)}\n  Calibration error {spread(errors)}")
         met &= min(areas) >= least and max(errors) <= MOST_ERROR
     return met
 
 
+def speed(_):
+    """The CPU time of a whole process, on tables in which three cells in ten are blank."""
+    for network, counts, command in COMMANDS:
+        engine, words = hdsb.Engine(hdsb.load(network)), command.split()
+        for count in counts:
+            with tempfile.TemporaryDirectory() as folder:
+                name = next(word for word in words if word.startswith("cases."))
+                saved(Path(folder), drawn_rows(engine, count, blanks=0.3), name)
+                started = sum(os.times()[2:4])
+                program = [sys.executable, "-c", "from hdsb.cli import main; main()"]
+                subprocess.run([*program, *words], cwd=folder, capture_output=True, check=True)
+                print(f"{command}, {count:,} rows: {sum(os.times()[2:4]) - started:.1f} s")
+    return True
+
+
 if __name__ == "__main__":
-    sys.exit(not accuracy(sys.argv[1]))
+    parts = [part for part in (accuracy, speed) if part.__name__ in sys.argv[2:]]
+    met = [part(sys.argv[1]) for part in parts or (accuracy, speed)]
+    sys.exit(not all(met))
