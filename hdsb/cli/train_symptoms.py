@@ -59,10 +59,9 @@ def symptoms(
         raise BadValueError(f"The model's file name must end in .onnx, and {out} does not.")
     if not out.parent.is_dir():
         raise FileError(f"Cannot write {out}: there is no folder {out.parent}.")
-    library = "gensim" if embedding in (SKIP_GRAM, CBOW) else "transformers"
-    if not find_spec(library):
+    if embedding not in (SKIP_GRAM, CBOW) and not find_spec("transformers"):
         raise HdsbError(
-            f'This embedding needs {library}. In HDSB\'s folder, run: pip install ".[train]"'
+            'This embedding needs transformers. In HDSB\'s folder, run: pip install ".[train]"'
         )
     if table:
         examples, source = read_examples(table), table.name

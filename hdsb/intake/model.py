@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 from zlib import crc32
 
 import msgspec
@@ -56,12 +56,18 @@ def encoder_of(card: Card) -> Callable[[Sequence[str]], Ids]:
 
 def _bert_encoder(description: str) -> Callable[[Sequence[str]], Ids]:
     try:
-        from tokenizers import Tokenizer
+        import tokenizers
     except ImportError:
         raise HdsbError('A BERT model needs its tokenizer. Run: pip install ".[bert]"') from None
-    tokenizer = Tokenizer.from_str(description)
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(MOST_TOKENS)
+    # Two interfaces: the `bert` extra installs 1.0, and transformers holds `train` to 0.x.
+    library: Any = tokenizers
+    tokenizer = library.Tokenizer.from_str(description)
+    if hasattr(tokenizer, "compile"):
+        tokenizer.padding, tokenizer.truncation = None, library.Truncation(MOST_TOKENS)
+        tokenizer = tokenizer.compile()
+    else:
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(MOST_TOKENS)
     return lambda words: np.array(tokenizer.encode(" ".join(words)).ids, np.int64)
 
 

@@ -1,17 +1,11 @@
 """The two ways from words to vectors: Word2Vec learned from the texts, or a frozen BERT."""
 
-from collections.abc import Sequence
-from zlib import crc32
-
 import torch
 from torch import Tensor, nn
 
 from ...errors import HdsbError
 from ...network.names import quote
 
-# Table 3 of the paper, but for its least count of 5, which would leave a small corpus few words.
-_WINDOW, _LEAST_COUNT, _DOWN_SAMPLING, _EPOCHS = 40, 2, 0.01, 30
-_MOST_WORDS = 200_000
 _PIECE_DROPOUT = 0.2
 
 
@@ -37,32 +31,6 @@ class WordVectors(nn.Module):
             )
             total = bags.view(*ids.shape[:2], -1)
         return total / (ids > 0).sum(2, keepdim=True).clamp(min=1).sqrt()
-
-
-def word2vec(
-    texts: Sequence[Sequence[str]], size: int, skip_gram: bool, seed: int
-) -> tuple[tuple[str, ...], Tensor]:
-    """The words, and their centred vectors: (words, size)."""
-    from gensim.models import Word2Vec
-
-    model = Word2Vec(
-        vector_size=size,
-        sg=int(skip_gram),
-        window=_WINDOW,
-        min_count=_LEAST_COUNT,
-        max_final_vocab=_MOST_WORDS,
-        sample=_DOWN_SAMPLING,
-        seed=seed,
-        workers=1,
-        hashfxn=lambda word: crc32(word.encode()),
-    )
-    model.build_vocab(texts)
-    if len(model.wv) < 2:
-        raise HdsbError("The texts share too few words to learn from. Add texts.")
-    model.train(texts, total_examples=len(texts), epochs=_EPOCHS)
-    vectors = torch.tensor(model.wv.vectors)
-    centred = nn.functional.normalize(vectors - vectors.mean(0), dim=1)
-    return tuple(model.wv.index_to_key), centred * 0.2 * size**0.5
 
 
 class FrozenBert(nn.Module):

@@ -13,11 +13,12 @@ from ...files import write_bytes
 from ...intake.model import Card, SymptomModel, encoder_of, model_words
 from .classifier import Classifier, Sample, batches, fit
 from .corpus import Corpus, Text, prepare
-from .embeddings import FrozenBert, WordVectors, word2vec
+from .embeddings import FrozenBert, WordVectors
 from .export import as_onnx, check_size
 from .scores import TOP, Scores, score
 from .settings import CBOW, SKIP_GRAM, Settings
 from .table import Example
+from .word2vec import word2vec
 
 _BUCKETS = 12_000
 

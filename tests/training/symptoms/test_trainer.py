@@ -9,7 +9,7 @@ import torch
 import hdsb
 from hdsb.intake.model import Card, SymptomModel, encoder_of
 from hdsb.training.symptoms.classifier import Classifier
-from hdsb.training.symptoms.embeddings import WordVectors, word2vec
+from hdsb.training.symptoms.embeddings import WordVectors
 from hdsb.training.symptoms.export import as_onnx
 from hdsb.training.symptoms.settings import Settings
 from hdsb.training.symptoms.table import Example
@@ -48,20 +48,12 @@ def test_the_command_learns_a_toy_task_and_the_site_uses_the_model(hdsb_command,
     ]
 
 
-@pytest.mark.parametrize(("embedding", "library"), [("cbow", "gensim"), ("bert", "transformers")])
-def test_a_missing_library_is_one_line(hdsb_command, tmp_path, monkeypatch, embedding, library):
-    monkeypatch.setitem(sys.modules, library, None)
+def test_a_missing_library_is_one_line(hdsb_command, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", None)
     status, _, error = hdsb_command(
-        "train", "symptoms", "-o", tmp_path / "m.onnx", "--embedding", embedding
+        "train", "symptoms", "-o", tmp_path / "m.onnx", "--embedding", "bert"
     )
-    assert (status, f"needs {library}" in error, error.count("\n")) == (2, True, 1)
-
-
-def test_one_seed_gives_one_word2vec_and_cbow_is_another():
-    texts = [example.text.split() for example in toy_examples()[:50]]
-    first, again, cbow = (word2vec(texts, 8, skip, 1)[1] for skip in (True, True, False))
-    assert torch.equal(first, again)
-    assert not torch.allclose(first, cbow)
+    assert (status, "needs transformers" in error, error.count("\n")) == (2, True, 1)
 
 
 def test_the_exported_model_agrees_with_pytorch_at_any_length(tmp_path):
