@@ -13,6 +13,7 @@ from .node import Node, Role
 
 MAX_NODES = 10_000
 MAX_PANEL_OUTCOMES = 20_000
+_LONGEST_CYCLE = 20
 
 
 def check_size(nodes: int) -> None:
@@ -61,7 +62,9 @@ def _sorted(graph: Mapping[str, Sequence[str]], what: str) -> tuple[str, ...]:
     try:
         return tuple(TopologicalSorter(graph).static_order())
     except CycleError as error:
-        raise NetworkError(f"the {what} form a cycle: {' → '.join(error.args[1])}.") from None
+        cycle = error.args[1]
+        shown = [*cycle[:_LONGEST_CYCLE], "…", cycle[-1]] if cycle[_LONGEST_CYCLE + 2 :] else cycle
+        raise NetworkError(f"the {what} form a cycle: {' → '.join(shown)}.") from None
 
 
 def _table_fault(node: Node, by_id: Mapping[str, Node]) -> str | None:
@@ -84,9 +87,10 @@ def _table_fault(node: Node, by_id: Mapping[str, Node]) -> str | None:
 
 def _meaning_fault(node: Node, by_id: Mapping[str, Node]) -> str | None:
     ranges = node.measure.ranges if node.measure else {}
+    states = set(node.states)
     normal = [] if node.normal is None else [node.normal]
     for state in (*normal, *node.state_labels, *node.diagnoses, *node.outside_scope, *ranges):
-        if state not in node.states:
+        if state not in states:
             return f"{quote(state)} is not one of its states"
     if ranges and len(ranges) != len(node.states):
         return "each of its states needs a range"

@@ -49,6 +49,13 @@ def test_every_spelling_of_a_network_reads_the_same(read, content):
     assert urate.table == pytest.approx(np.array([[0.1, 0.2, 0.7], [0.3, 0.6, 0.1]]))
 
 
+@pytest.mark.parametrize("state", ['"acute gout"', '"yes, chronic"', '"(6-9]"', ">=3", "نقرس"])
+def test_a_state_may_hold_spaces_commas_brackets_signs_and_any_script(read, state):
+    network = read(CLEAN.replace("yes", state))
+    assert network.nodes["Gout"].states == (state.strip('"'), "no")
+    assert network.nodes["Urate"].table[0].tolist() == [0.1, 0.2, 0.7]
+
+
 def test_a_gzipped_file_reads_as_a_bare_network(read):
     network = read(gzip.compress(CLEAN.encode()), "Ward.BIF.GZ")
     gout, urate = network.nodes.values()

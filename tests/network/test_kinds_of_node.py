@@ -138,6 +138,12 @@ def test_costs_and_faults_that_have_no_exact_counterpart_are_noted(opened):
     assert opened("ward.xdsl", tagged('<node id="Rash"><cost>0</cost></node>')).nodes["Rash"].cost
 
 
+def test_a_node_that_is_drawn_twice_keeps_its_first_drawing(opened):
+    network = opened("ward.xdsl", changed(".xdsl", "</genie>", '<node id="Rash"/></genie>'))
+    assert network.nodes["Rash"].label == "Skin rash"
+    assert "first drawing of a node was kept: Rash." in network.about.checks
+
+
 def test_submodels_and_node_sets_become_groups(opened):
     icon = between(XDSL, "<node ", "</node>")
     inner = f'<submodel id="b"><name>Skin</name>{icon}</submodel>'
@@ -166,6 +172,11 @@ def test_submodels_and_node_sets_become_groups(opened):
 def test_states_given_only_as_ranges_are_named_after_them(opened, ending, old, new):
     network = opened(f"ward{ending}", changed(ending, old, new))
     assert network.nodes["Dose"].states == ("0 to 1", "1 to 5", "5 to 9")
+
+
+def test_a_hugin_state_may_hold_spaces_marks_and_any_script(opened):
+    network = opened("ward.net", changed(".net", '"low" "mid"', '"très bas" "5% (mid); }"'))
+    assert network.nodes["Dose"].states == ("très bas", "5% (mid); }", "high")
 
 
 def test_a_hugin_class_with_no_instances_is_a_network(opened):

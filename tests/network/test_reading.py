@@ -251,6 +251,18 @@ def test_a_dtd_that_could_expand_is_refused(opened, ending, declarations, messag
         opened(f"ward{ending}", changed(ending, "?>\n", f"?>\n<!DOCTYPE a [{declarations}]>"))
 
 
+def test_a_namespace_that_would_swell_every_tag_is_refused(opened):
+    assert opened("ward.xml", changed(".xml", "<BIF ", f'<BIF xmlns="{"u" * 500}" ')).nodes
+    with pytest.raises(TooLargeError, match="line 2: a namespace passes the limit of 500"):
+        opened("ward.xml", changed(".xml", "<BIF ", f'<BIF xmlns="{"u" * 501}" '))
+
+
+def test_a_long_cycle_is_named_by_its_start(opened):
+    node = 'node N{0} {{ states = ("a"); }} potential (N{0} | N{1}) {{ data = (1); }}'
+    with pytest.raises(hdsb.HdsbError, match=r"form a cycle: (N\d+ → ){20}… → N\d+\.$"):
+        opened("ring.net", "\n".join(node.format(i, (i + 1) % 50) for i in range(50)))
+
+
 def test_a_gzipped_hugin_file_opens(opened):
     assert opened("ward.net.gz", gzip.compress(SAMPLES[".net"].encode())).name == "ward"
 

@@ -44,7 +44,7 @@ _NETWORK_FIELDS = {
 #: What a reader says of a file that says nothing, which is no loss.
 _STOCK_SENTENCES = (BARE.source, BARE.costs, genie.SOURCE, genie.COSTS)
 
-Test = Callable[[Node, Node], bool]
+type Test = Callable[[Node, Node], bool]
 
 
 def compare(

@@ -52,7 +52,7 @@ class Draft:
         self.comments: list[str] = []
         #: Where the file gives the roles or the costs, what to say of them instead of `BARE`.
         self.about: dict[str, str] = {}
-        self._notes: dict[str, list[str]] = {}
+        self._notes: dict[str, dict[str, None]] = {}
 
     def declare(self, node: str, states: Sequence[str], line: int, **meaning: Any) -> Entry:
         if not node:
@@ -69,7 +69,7 @@ class Draft:
 
     def note(self, text: str, node: str) -> None:
         """Something that the user should know of how a node was read."""
-        self._notes.setdefault(text, []).append(node)
+        self._notes.setdefault(text, {})[node] = None
 
     def start(self, node: str, parents: Sequence[str], line: int) -> Table:
         """An empty table, to fill and give to `finish` or to `finish_noisy`."""
@@ -127,7 +127,7 @@ class Draft:
         nodes = [_node(node, entry, roles[node], spelt) for node, entry in self.entries.items()]
         said: dict[str, Any] = {"source": BARE.source, "costs": BARE.costs, **self.about}
         if self._notes:
-            notes = (f"{text}: {some(ids)}." for text, ids in self._notes.items())
+            notes = (f"{text}: {some(list(ids))}." for text, ids in self._notes.items())
             said["checks"] = " ".join([NOT_STATED, NOTED_ON_OPENING, *notes])
         title = "" if _PLACEHOLDER.fullmatch(self.title) else self.title
         comment = "\n\n".join(dict.fromkeys(filter(None, self.comments)))

@@ -198,6 +198,9 @@ def _drawing(draft: Draft, model: Element, group: str) -> None:
 
 def _icon(draft: Draft, node: str, icon: Element, group: str) -> None:
     entry = draft.entries[node]
+    if "group" in entry.meaning:
+        draft.note("Only the first drawing of a node was kept", node)
+        return
     name = icon.one("name", node).text
     comments = [_prose(icon.one("comment", node))]
     faults = {}

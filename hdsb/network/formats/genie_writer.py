@@ -21,7 +21,7 @@ _WIDTH, _HEIGHT = 124, 44
 _COLUMN, _LINE = 150, 130
 _DEEPEST_SUBMODEL = 20
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 def spelling(network: Network) -> Spelling:

@@ -26,7 +26,7 @@ _KINDS = {
 }
 _GROUP = "hdsb_group"
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 def read(text: str, name: str) -> Network:

@@ -16,6 +16,8 @@ from .words import Words, check_nesting, fault
 
 #: Each declared attribute is looked at for each element, so many would take quadratic time.
 MAX_DECLARED_ATTRIBUTES = 100
+#: A namespace's name is copied into the tag of each element, so it expands as an entity does.
+MAX_NAMESPACE = 500
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
 _ROOTS = {
@@ -81,6 +83,12 @@ class _Builder:
         check_nesting(element.line, len(self._path), self._elements)
         self._path[-1].children.append(element)
         self._path.append(element)
+
+    def start_ns(self, _: str, name: str) -> None:
+        if len(name) > MAX_NAMESPACE:
+            raise TooLargeError(
+                f"line {self.line}: a namespace passes the limit of {MAX_NAMESPACE} characters."
+            )
 
     def data(self, text: str) -> None:
         self._path[-1].pieces.append(text)

@@ -1,6 +1,10 @@
 """Netica's DNET-1 text format."""
 
+from collections.abc import Callable
+from functools import cache, partial
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ...errors import NetworkError
 from ..names import quote
@@ -24,6 +28,8 @@ _IMPOSSIBLE = "@imposs"
 _UNDEFINED = frozenset(("@undef", "*"))
 _MOST_UNNAMED_STATES = 1000
 
+type Support = NDArray[np.bool_]
+
 
 def read(text: str, name: str) -> Network:
     nets = read_blocks(text, _SYNTAX, _REFUSED).blocks
@@ -37,9 +43,10 @@ def read(text: str, name: str) -> Network:
     blocks = [block for block in net.blocks if _is_node(block)]
     chance = {block.head[1]: block for block in blocks if _declare(draft, block)}
     impossible = {node: _table(draft, node, block) for node, block in chance.items()}
+    support = cache(partial(_support, draft))
     for node, rows in impossible.items():
         if rows:
-            _check_impossible(draft, node, rows)
+            _check_impossible(draft, node, rows, support)
     for block in net.blocks:
         if block.head[:1] == ["NodeSet"] and block.head[1:]:
             for node in draft.entries.keys() & block.texts("Nodes"):
@@ -145,18 +152,23 @@ def _probabilities(table: Table, words: Words) -> list[int]:
     return rows
 
 
-def _check_impossible(draft: Draft, node: str, rows: list[int]) -> None:
+def _support(draft: Draft, node: str, hidden: tuple[int, ...]) -> Support:
+    """Where a node's table is above 0 for some states of the `hidden` axes."""
+    return np.asarray(np.asarray(draft.entries[node].table).any(axis=hidden))
+
+
+def _check_impossible(
+    draft: Draft, node: str, rows: list[int], support: Callable[[str, tuple[int, ...]], Support]
+) -> None:
     """Even chances in these rows change no answer if the parents' own tables rule them out."""
     parents = draft.entries[node].parents
     states = np.unravel_index(rows, [len(draft.states[parent]) for parent in parents] or 1)
     given = dict(zip(parents, states, strict=False))
     possible = np.ones(len(rows), bool)
     for parent in parents:
-        entry = draft.entries[parent]
-        family = (*entry.parents, parent)
+        family = (*draft.entries[parent].parents, parent)
         hidden = tuple(axis for axis, name in enumerate(family) if name not in given)
-        support = np.asarray(np.asarray(entry.table).any(axis=hidden))
-        possible &= support[tuple(given[name] for name in family if name in given)]
+        possible &= support(parent, hidden)[tuple(given[name] for name in family if name in given)]
     if possible.any():
         draft.note(
             "Rows marked impossible, which the parents' tables do not rule out, were given even "

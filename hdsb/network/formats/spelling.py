@@ -14,7 +14,7 @@ from ..node import Node, plain_label
 
 NAMES = "hdsb_names"
 
-Speller = Callable[[str], str]
+type Speller = Callable[[str], str]
 
 _SIGNS = {"<=": "le", ">=": "ge", "≤": "le", "≥": "ge", "<": "lt", ">": "gt", "+": "plus"}
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
