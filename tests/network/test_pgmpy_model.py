@@ -6,6 +6,7 @@ from pgmpy.models import DiscreteBayesianNetwork, LinearGaussianBayesianNetwork
 
 import hdsb
 from tests.random_networks import random_network
+from tests.test_docs import blocks
 
 
 def gout_model(gout_states=("no", "yes"), urate=((0.2, 0.7), (0.8, 0.3))):
@@ -46,6 +47,13 @@ def test_a_model_that_is_wrong_or_not_discrete_is_refused():
     ):
         with pytest.raises(hdsb.HdsbError, match=message):
             hdsb.from_pgmpy(model)
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(blocks("docs/other-formats.md", "python")[0], names := {})
+    assert "can't-miss" in names["lost"][0]
+    assert set(names["bare"].nodes) == set(hdsb.load("asia.xdsl").nodes)
 
 
 def test_without_pgmpy_the_error_says_how_to_install_it(alarm, monkeypatch):
