@@ -74,7 +74,9 @@ class NextView(QWidget):
             self.pace.addItem(pace.title(), pace.value)
         self.pace.activated.connect(self._set_pace)
         heading = row(Text("Next", bold=True), STRETCH, self.pace)
-        column(heading, self.card, self.advice, self.rows, parent=self)
+        self.policy = Text()
+        self.policy.hide()
+        column(heading, self.policy, self.card, self.advice, self.rows, parent=self)
         self.rows.picked.connect(self._picked)
         self.rows.entered_row.connect(self._entered)
         self.rows.clicked.connect(lambda index: self._complain(self.rows.rows[index.row()].key))
@@ -84,6 +86,8 @@ class NextView(QWidget):
         previous, self._step = self._step, step
         self.pace.setCurrentIndex(list(Pace).index(shown.log.state.pace))
         self.pace.setEnabled(not shown.log.state.closed)
+        self.policy.put(note := shown.now.policy_note if shown.now else "")
+        self.policy.setVisible(bool(note))
         self.card.setVisible(step is not None)
         settled = shown.now and shown.now.settled
         advice = "" if step else shown.now.advice if shown.now else shown.absence

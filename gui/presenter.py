@@ -17,8 +17,26 @@ from .worker import Worker
 #: Figures that a newer event has overtaken stay on screen no longer than this.
 _PATIENCE_MS = 200
 _KEEPS_FOR = timedelta(minutes=1)
-_ADVISING = ("findings", "orders", "queues", "confirmed", "closed_risks", "terms", "pace")
-_DRAWN = ("hypotheses", "revision", "outside", "conflicts", "alerts", "reopened", "next_steps")
+_ADVISING = (
+    "findings",
+    "orders",
+    "queues",
+    "confirmed",
+    "closed_risks",
+    "terms",
+    "pace",
+    "policy",
+)
+_DRAWN = (
+    "hypotheses",
+    "revision",
+    "outside",
+    "conflicts",
+    "alerts",
+    "reopened",
+    "next_steps",
+    "policy_note",
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,10 @@ from functools import cached_property
 
 from ..errors import BadValueError
 from ..inference import Beliefs
-from ..inquiry.learned import Learned, bundled_policy
+from ..inquiry.learned import Learned
 from ..inquiry.planner import Planner
+from ..inquiry.policy import Policy
+from ..inquiry.policy_file import bundled_policy
 from ..inquiry.situation import Situation
 from ..inquiry.step import Step
 from ..network import Array, Network, Node
@@ -24,6 +26,7 @@ from . import events as ev
 from . import watch
 from .log import Log
 from .narration import narrate
+from .policies import policy_of
 from .state import State
 from .watch import Alert
 
@@ -238,7 +241,18 @@ class Assessment:
         """At most five, best first. There are none before the presenting complaint."""
         if not (self.has_complaint or self.red_flags):
             return ()
-        return self._planner.next_steps(Learned(bundled_policy(), self.state.pace.thrift))
+        policy = self._own_policy or Learned(bundled_policy(), self.state.pace.thrift)
+        return self._planner.next_steps(policy)
+
+    @cached_property
+    def policy_note(self) -> str:
+        """Where the next steps come from; empty if the case has chosen no policy file."""
+        if not self.state.policy.digest:
+            return ""
+        name = self.state.policy.name
+        if self._own_policy:
+            return f"Suggested by {name}, in place of the bundled policy."
+        return f"{name} is missing or damaged here, so the bundled policy is used."
 
     @property
     def enough(self) -> bool:
@@ -271,6 +285,10 @@ class Assessment:
             (LOOK_OUTSIDE, self.look_outside),
         )
         return " ".join(f"{title}: {listing(words)}." for title, words in parts if words)
+
+    @cached_property
+    def _own_policy(self) -> Policy | None:
+        return policy_of(self.state)
 
     @cached_property
     def _model(self) -> Model:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Protocol
 from uuid import uuid4
 
@@ -15,6 +16,7 @@ from . import events as ev
 from .assessment import Assessment
 from .log import Log
 from .orders import Order
+from .policies import chosen
 from .state import State
 from .times import CLOCK_SLACK
 from .validity import check_fit
@@ -200,6 +202,13 @@ class Case:
             raise BadValueError(f"A pace is one of {', '.join(Pace)}.")
         if fold(pace) != self.state.pace:
             self.record(ev.PaceSet(Pace(fold(pace))))
+
+    def use_policy(self, file: str | Path | None) -> None:
+        """Take the next steps from a trained policy's file, or with None from the bundled one."""
+        keep = self.journal is not None
+        event = ev.PolicySet() if file is None else chosen(Path(file), self.network, keep=keep)
+        if event != self.state.policy:
+            self.record(event)
 
     def undo(self) -> None:
         if not self.log.undoable:

@@ -158,6 +158,13 @@ class PaceSet(_Lasting, frozen=True):
     pace: Pace
 
 
+class PolicySet(_Lasting, frozen=True):
+    """A policy file's name and SHA-256 digest. With neither, the bundled policy."""
+
+    name: str = ""
+    digest: str = ""
+
+
 class QueuesChanged(_Lasting, frozen=True):
     """When each busy service could start a new order, and which are out of service."""
 
@@ -265,6 +272,7 @@ Event = (
     | Closed
     | TermsSet
     | PaceSet
+    | PolicySet
     | QueuesChanged
     | Started
     | Overdue

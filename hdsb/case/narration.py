@@ -62,6 +62,8 @@ def narrate(log: Log, entry: ev.Entry) -> str:
             return "Closed the case" if closed else "Reopened the case"
         case ev.TermsSet():
             return "The site's costs and rules were applied"
+        case ev.PolicySet(name):
+            return f"Chose the policy {name}" if name else "Chose the bundled policy"
         case ev.PaceSet(pace):
             return f"Set the pace to {pace}"
         case ev.QueuesChanged():

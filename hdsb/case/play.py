@@ -16,6 +16,7 @@ REFUSED: dict[type, str] = {
     ev.Diagnosed: _BY_COMMITTING,
     ev.RiskClosed: _BY_COMMITTING,
     ev.TermsSet: "The scenario sets the costs and times.",
+    ev.PolicySet: "A scenario is played and scored with the bundled policy.",
     ev.Identified: "An attempt keeps the name of its scenario.",
 }
 _ROUNDING = 1e-9

@@ -75,6 +75,7 @@ class State:
     orders: Mapping[int, Order] = field(default_factory=dict)
     terms: Terms = field(default_factory=Terms)
     pace: Pace = Pace.STANDARD
+    policy: ev.PolicySet = field(default_factory=ev.PolicySet)
     queues: ev.QueuesChanged = field(default_factory=ev.QueuesChanged)
     #: None unless the case is a learner's attempt at a scenario.
     play: Play | None = None
@@ -188,6 +189,8 @@ class State:
                 return replace(self, terms=terms)._with_findings(entry, findings, findings)
             case ev.PaceSet(pace):
                 return replace(self, pace=pace)
+            case ev.PolicySet() as policy:
+                return replace(self, policy=policy)
             case ev.QueuesChanged() as queues:
                 return replace(self, queues=queues)
             case ev.Scripted() as start:

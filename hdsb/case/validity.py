@@ -12,6 +12,7 @@ from .state import State
 MAX_ENTRIES = 20_000
 MAX_TEXT = 10_000
 MAX_NAME = 200
+_DIGEST = re.compile("([0-9a-f]{64})?")
 _BROKEN = re.compile(r"[\ud800-\udfff]")
 
 
@@ -53,6 +54,10 @@ def check_content(network: Network, kind: ev.Kind, entry: ev.Entry) -> None:
         case ev.Identified(name, record):
             _check_text(name, MAX_NAME)
             _check_text(record, MAX_NAME)
+        case ev.PolicySet(name, digest):
+            _check_text(name, MAX_TEXT)
+            if not _DIGEST.fullmatch(digest):
+                raise CaseError("A policy is known by its SHA-256 digest.")
         case ev.TermsSet(terms):
             if not all(cost > 0 for cost in terms.costs.values()):
                 raise CaseError("A cost must be above zero.")

@@ -11,6 +11,7 @@ import typer
 from ..case import Assessment, Case
 from ..case import events as ev
 from ..case.case import wall_clock
+from ..case.policies import chosen
 from ..case.typed import read_typed
 from ..errors import BadValueError
 from ..exchange import report
@@ -38,6 +39,9 @@ def diagnose(
     pace: Annotated[
         Pace, typer.Option(case_sensitive=False, help="How far the next steps go.")
     ] = Pace.STANDARD,
+    policy: Annotated[
+        Path | None, typer.Option(help="A file from `hdsb train policy`, for the next steps.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     cases: Annotated[
         Path | None, typer.Option(help="Assess each row of this table (.csv, .xlsx) instead.")
@@ -51,12 +55,14 @@ def diagnose(
 ) -> None:
     """Print the differential, its reasons and the next steps for the findings."""
     started, loaded, site = wall_clock(), load(network), load_site()
-    terms = site.terms(loaded)
+    terms, own_policy = site.terms(loaded), policy and chosen(policy, loaded, keep=False)
 
     def new_case() -> Case:
         case = Case(loaded, clock=lambda: started)
         case.use_terms(terms)
         case.set_pace(pace)
+        if own_policy:
+            case.record(own_policy)
         return case
 
     if cases:

@@ -16,6 +16,7 @@ from ..learning.consultations import MAX_CASES, read_consultations
 from ..network import Network, load
 from ..reasoning.wording import listing, printable
 from .progress import progress
+from .tables import refuse
 
 _SIMULATED = 200
 #: Associations between symptoms are counted among so many simulated patients.
@@ -53,12 +54,20 @@ def evaluate(
     jobs: Annotated[
         int | None, typer.Option(min=1, max=60, help="Processes: by default one a core, up to 8.")
     ] = None,
+    physician: Annotated[
+        bool, typer.Option("--physician", help="Compare with the findings that the cases record.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with the curves.")] = False,
 ) -> None:
     """Compare inquiry policies on a case file or on simulated patients."""
     from ..evaluation import comparison, contenders, table
+    from ..evaluation.physician import beside_physician
     from ..evaluation.plot import FORMATS, picture
 
+    if physician:
+        refuse("--physician", {"plot": plot, "jobs": jobs})
+        if not cases:
+            raise BadValueError("--physician needs --cases, since it follows real records.")
     kind = plot.suffix.lower()[1:] if plot else ""
     if plot and not (kind in FORMATS and plot.parent.is_dir() and not plot.is_dir()):
         raise FileError(
@@ -75,16 +84,21 @@ def evaluate(
         chosen = simulate(loaded, patients or _SIMULATED, seed)
     jobs = jobs or min(os.cpu_count() or 1, 8)
     trial = comparison.Trial(loaded, tuple(policy or contenders.NAMES), pace, simulated=not cases)
-    with progress("Patients", len(chosen)) as advance:
-        results = comparison.compare(trial, chosen, jobs, advance, population)
     who = f"cases of {cases.name}" if cases else "simulated patients"
     title = printable(f"{loaded.title}: {len(chosen):,} {who}, {pace} pace")
-    if as_json:
-        print(
-            msgspec.json.format(msgspec.json.encode({"title": title, "results": results})).decode()
-        )
-    else:
-        print(f"{title}\n\n{table.as_text(results, simulated=not cases)}")
+
+    def show(results: object, text: str) -> None:
+        values = msgspec.json.encode({"title": title, "results": results})
+        print(msgspec.json.format(values).decode() if as_json else f"{title}\n\n{text}")
+
+    if physician:
+        with progress("Patients", len(chosen)) as advance:
+            agreements = beside_physician(trial, chosen, advance)
+        show(agreements, table.agreement_text(agreements))
+        return
+    with progress("Patients", len(chosen)) as advance:
+        results = comparison.compare(trial, chosen, jobs, advance, population)
+    show(results, table.as_text(results, simulated=not cases))
     if plot:
         write_bytes(plot, picture(results, title, kind))
 

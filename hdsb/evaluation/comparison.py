@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 
-from ..inquiry.learned import Learned, bundled_policy
+from ..inquiry.learned import Learned
+from ..inquiry.policy_file import bundled_policy
 from ..inquiry.situation import Pace, Terms
 from ..network import Network
 from .contenders import contender

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import UnknownNameError
-from ..inquiry.learned import Learned, bundled_policy, open_policy
+from ..inquiry.learned import Learned
 from ..inquiry.policy import Policy
+from ..inquiry.policy_file import bundled_policy, open_policy
+from ..inquiry.published import Published, holds_one
 from ..inquiry.situation import Pace
 from ..network import Network
 from ..network.names import Names, quote
@@ -19,6 +21,7 @@ NAMES = ("bundled", "greedy", "efficiency", "random", "everything")
 #: points lies under the curve and would flatter the policy that it is compared with.
 _THRIFTS = (16, 8, 4, 2, 1)
 _LEASTS = (math.inf, *(2 ** (k / 2) for k in range(14, -3, -1)))
+_OWN = "as it decides"
 _COUNTS = (*range(0, 16, 2), *range(16, 33, 4))
 
 
@@ -26,7 +29,7 @@ _COUNTS = (*range(0, 16, 2), *range(16, 33, 4))
 class Contender:
     name: str
     #: The policy at each stopping point, earliest first. None asks everything.
-    stops: Mapping[str, Policy | None]
+    stops: Mapping[str, Policy | Published | None]
     #: The stopping point to report, unless it is matched with another policy's.
     usual: str
 
@@ -48,6 +51,8 @@ def contender(name: str, network: Network, pace: Pace) -> Contender:
             name, model = "bundled", bundled_policy()
         case _ if name.lower().endswith(".onnx"):
             model = open_policy(Path(name))
+            if holds_one(model):
+                return Contender(name, {_OWN: Published(model, network)}, _OWN)
         case _:
             raise UnknownNameError(
                 f"No policy is called {quote(name)}.{known.suggestion(name)} Give "

@@ -1,14 +1,16 @@
 """One patient's inquiry under a policy, with exact beliefs and the product's own safety rules."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 from ..inquiry.planner import Planner
 from ..inquiry.policy import Policy
+from ..inquiry.published import Published
 from ..inquiry.situation import Pace, Situation, Terms
 from ..network import Network
+from ..network.names import fold
 from ..reasoning.model import Key, model_of
 from ..reasoning.red_flags import red_flags
 from ..reasoning.risks import standing_risks
@@ -41,6 +43,8 @@ class Inquiry:
     expected_missed: float
     #: Answers that the network held impossible, and that were taken as unknown.
     set_aside: int
+    #: Whether a published system's own classifier is right.
+    own_right: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,15 +76,35 @@ class Inquirer:
         )
         self._last: tuple[Patient, _Told] | None = None
 
-    def inquire(self, patient: Patient, policy: Policy | None) -> Inquiry:
-        """Takes the policy's first step until there is none. With no policy, asks everything."""
+    def inquire(
+        self,
+        patient: Patient,
+        policy: Policy | Published | None,
+        physician: Callable[[Group], Group | None] = lambda suggested: suggested,
+    ) -> Inquiry:
+        """Takes the policy's first step until there is none. With no policy, asks everything.
+
+        `physician` says what is asked in place of each suggestion, or None to stop.
+        """
         network, answers = self._model.network, patient.answers
         told = self._tell(frozenset(), patient.opening, patient.opening)
         asked = [] if policy else self._situation(told).groups()
         told = self._tell(told, (node for group in asked for node in group), answers)
-        while policy and (group := self._step(told, policy)):
+        dialogue, advice = [tuple(told)], None
+        while policy:
+            if isinstance(policy, Published):
+                advice = policy.advise(tuple(dialogue))
+                suggested = self._planner(told).first_step(advice)
+            else:
+                suggested = self._step(told, policy)
+            if not (group := suggested and physician(suggested)):
+                break
             asked.append(group)
-            told = self._tell(told, group, answers)
+            before, told = told, self._tell(told, group, answers)
+            dialogue.append(tuple(told - before))
+        labels = {
+            fold(d.label) if (d := network.diagnoses.get(k)) else "" for k in patient.diagnoses
+        }
         end, whole = self._conclusion(told), self._whole(patient)
         return Inquiry(
             tuple(asked),
@@ -92,6 +116,7 @@ class Inquirer:
             len(end.excluded & patient.diagnoses),
             end.expected_missed,
             sum(state is None and answers.get(node) is not None for node, state in told),
+            advice.diagnoses == labels if advice else None,
         )
 
     def _tell(self, told: _Told, nodes: Iterable[str], answers: Mapping[str, str | None]) -> _Told:

@@ -1,6 +1,6 @@
 """A policy's figures over many patients, with bootstrap intervals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,6 +45,14 @@ def resampled_means(table: Array) -> Array:
     return np.array([counts @ table for counts in weights()]) / len(table)
 
 
+def ratios(parts: Sequence[Mapping[str, tuple[float, float]]]) -> dict[str, Estimate | None]:
+    """From each patient's part of each figure's numerator and denominator."""
+    table = np.array([list(part.values()) for part in parts], float)
+    above, below = np.split(resampled_means(np.hstack([table[..., 0], table[..., 1]])), 2, axis=1)
+    with np.errstate(invalid="ignore"):
+        return dict(zip(parts[0], map(Estimate.of, (above / below).T), strict=True))
+
+
 def summarise(
     patients: Sequence[Patient], inquiries: Sequence[Inquiry], relevance: Relevance
 ) -> dict[str, Estimate | None]:
@@ -53,6 +61,7 @@ def summarise(
         {
             "accuracy": (inquiry.right, 1),
             "expected accuracy": (inquiry.expected_right, 1),
+            "own accuracy": (inquiry.own_right or 0, inquiry.own_right is not None),
             "top 3": (inquiry.top_three, 1),
             "questions": (len(inquiry.asked), 1),
             "cost": (inquiry.cost, 1),
@@ -62,24 +71,20 @@ def summarise(
         }
         for patient, inquiry in zip(patients, inquiries, strict=True)
     ]
-    ratios = np.array([list(part.values()) for part in parts], float)
+    estimates = ratios(parts)
     confidence = np.array([inquiry.confidence for inquiry in inquiries])
     bins = np.minimum(confidence * _BINS, _BINS - 1).astype(int)[:, None] == np.arange(_BINS)
-    gaps = bins * (confidence - ratios[:, 0, 0])[:, None]
-    means = resampled_means(np.hstack([ratios[..., 0], ratios[..., 1], gaps]))
-    above, below, gap = np.split(means, [len(parts[0]), 2 * len(parts[0])], axis=1)
-    with np.errstate(invalid="ignore"):
-        figures = dict(zip(parts[0], (above / below).T, strict=True))
+    gap = resampled_means(bins * (confidence - [inquiry.right for inquiry in inquiries])[:, None])
     # Resampling adds noise, which only ever raises this figure. So its draws are centred on it.
     errors = np.abs(gap).sum(axis=1)
     errors[1:] = np.maximum(errors[1:] - np.median(errors[1:]) + errors[0], 0)
-    figures["calibration error"] = errors
-    estimates = {name: Estimate.of(draws) for name, draws in figures.items()}
+    estimates["calibration error"] = Estimate.of(errors)
     # Where all the patients agree, so does every resample. The exact binomial limit does not.
     limit = 0.025 ** (1 / len(inquiries))
     widened = {0.0: Estimate(0, 0, 1 - limit), 1.0: Estimate(1, limit, 1)}
-    for name in ("accuracy", "top 3", "missed"):
-        estimates[name] = widened.get(figures[name][0], estimates[name])
+    for name in ("accuracy", "own accuracy", "top 3", "missed"):
+        if estimate := estimates[name]:
+            estimates[name] = widened.get(estimate.value, estimate)
     spread = np.sqrt((confidence * (1 - confidence)) @ bins).sum()
     by_chance = float(np.sqrt(2 / np.pi) * spread / len(inquiries))
     return estimates | {"calibration floor": Estimate(by_chance, by_chance, by_chance)}

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from ..reasoning.wording import printable
 from .comparison import Result
 from .metrics import Estimate
+from .physician import Agreement
 
 #: Each figure's title, what it is multiplied by, and its decimals.
 _ROWS = {
     "accuracy": ("Accuracy, %", 100, 1),
     "expected accuracy": ("Expected accuracy, %", 100, 1),
+    "own accuracy": ("By its own classifier, %", 100, 1),
     "top 3": ("Top 3, %", 100, 1),
     "questions": ("Questions", 1, 2),
     "cost": ("Cost", 1, 1),
@@ -22,6 +24,18 @@ _ROWS = {
     "IReS-1": ("IReS-1", 1, 3),
     "IReS-2": ("IReS-2", 1, 3),
 }
+_BESIDE_PHYSICIAN = {
+    "physician's questions": ("The physician's own questions", 1, 2),
+    "questions alone": ("Alone: questions", 1, 2),
+    "recall alone": ("  recall, %", 100, 1),
+    "accuracy alone": ("  accuracy, %", 100, 1),
+    "Kendall distance": ("  Kendall's τ distance", 1, 3),
+    "questions together": ("Together: questions", 1, 2),
+    "recall together": ("  recall, %", 100, 1),
+    "accuracy together": ("  accuracy, %", 100, 1),
+    "physician's share": ("  left to the physician, %", 100, 1),
+}
+_BRACKETS = "In brackets: 95% bootstrap intervals."
 
 
 def as_text(results: Sequence[Result], *, simulated: bool) -> str:
@@ -32,6 +46,7 @@ def as_text(results: Sequence[Result], *, simulated: bool) -> str:
             (title, interval(result.figures[name], scale, decimals))
             for name, (title, scale, decimals) in _ROWS.items()
             if simulated or not name.startswith("expected")
+            if result.figures[name] or name != "own accuracy"
         ]
         if result.set_aside:
             rows.append(("Impossible answers set aside", f"{result.set_aside:,}"))
@@ -47,7 +62,18 @@ def as_text(results: Sequence[Result], *, simulated: bool) -> str:
             ]
             lines += [f"  {printable(results[0].policy)} against it:", *_aligned(rows)]
         lines.append("")
-    return "\n".join([*lines, "In brackets: 95% bootstrap intervals."])
+    return "\n".join([*lines, _BRACKETS])
+
+
+def agreement_text(agreements: Sequence[Agreement]) -> str:
+    lines = []
+    for each in agreements:
+        rows = [
+            (title, interval(each.figures[name], *form))
+            for name, (title, *form) in _BESIDE_PHYSICIAN.items()
+        ]
+        lines += [printable(each.policy), *_aligned(rows), ""]
+    return "\n".join([*lines, _BRACKETS])
 
 
 def _aligned(rows: Sequence[tuple[str, str]]) -> list[str]:

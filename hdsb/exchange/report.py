@@ -67,6 +67,7 @@ def assessment_sections(now: Assessment) -> list[Section]:
         _section(wording.LOOK_OUTSIDE, _outside(now), bool(now.look_outside)),
         _section("Conflicting findings", [conflict.label for conflict in now.conflicts]),
         Section("Next", tuple(map(_step, now.next_steps)) or (Line(now.advice),)),
+        _section("Policy", [now.policy_note] if now.policy_note else []),
     ]
     return [section for section in sections if section.lines]
 

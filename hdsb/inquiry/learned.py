@@ -1,9 +1,6 @@
 """The learned policy, run from its ONNX file."""
 
 from dataclasses import dataclass
-from functools import cache
-from importlib import resources
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -36,40 +33,16 @@ class Learned:
 
     def rate(self, prospect: Prospect, ruling: Ruling) -> Rating:
         seen = features(prospect, ruling, self.thrift * prospect.least_value)
-        rated, go_on = _run(self.model, seen.steps, seen.case, seen.listed)
+        inputs = seen.steps, seen.case, seen.listed
+        rated, go_on = self.model.run(dict(zip(INPUTS, inputs, strict=True)))
         scores, (patients, places) = seen.promise + _BELOW_THE_LIST, np.nonzero(seen.listed)
         scores[seen.shortlist[patients, places], patients] = rated[patients, places]
         return Rating(scores, go_on > 0)
 
 
-def open_policy(path: Path) -> OnnxModel:
-    """Raises `FileError`, naming the file, if it is missing, damaged or no policy."""
-    model = OnnxModel(path)
-    for key, wanted in SIGNATURE.items():
-        if model.metadata.get(key) != wanted:
-            raise model.damaged(f"it does not record the {key} that this program uses")
-    answers = np.concatenate(_run(model, *probe()), axis=None)
-    try:
-        recorded = np.array(model.metadata.get("probe", "").split(), float)
-        sound = np.allclose(answers, recorded, rtol=1e-3, atol=1e-3)
-    except ValueError:
-        sound = False
-    if not sound:
-        raise model.damaged("it no longer gives the answers that it records")
-    return model
-
-
-def probe() -> tuple[NDArray[Any], ...]:
+def probe() -> dict[str, NDArray[Any]]:
     """Fixed inputs. A file records its answers to them, so that changed weights are noticed."""
     steps = np.sin(np.arange(2 * SHORTLIST * len(STEP_FEATURES), dtype=np.float32))
     case = np.cos(np.arange(2 * len(CASE_FEATURES), dtype=np.float32))
-    return steps.reshape(2, SHORTLIST, -1), case.reshape(2, -1), np.ones((2, SHORTLIST), bool)
-
-
-def _run(model: OnnxModel, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
-    return model.run(dict(zip(INPUTS, inputs, strict=True)))
-
-
-@cache
-def bundled_policy() -> OnnxModel:
-    return open_policy(Path(str(resources.files("hdsb_resources") / "policy.onnx")))
+    inputs = steps.reshape(2, SHORTLIST, -1), case.reshape(2, -1), np.ones((2, SHORTLIST), bool)
+    return dict(zip(INPUTS, inputs, strict=True))

@@ -6,19 +6,7 @@ import sys
 import pytest
 
 import hdsb
-from hdsb.cli import main
 from tests.clinic import disease, network_of, sign
-
-
-@pytest.fixture
-def hdsb_command(monkeypatch, capfd):
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["hdsb", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code or 0, *capfd.readouterr()
-
-    return run
 
 
 @pytest.fixture

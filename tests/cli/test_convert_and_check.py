@@ -1,13 +1,12 @@
 import pytest
 
 import hdsb
-from tests.cli.test_cli import hdsb_command  # noqa: F401
 from tests.inference.shapes import tangle
 from tests.network.samples import RASH, SAMPLES, changed
 
 
 @pytest.fixture
-def run(hdsb_command, tmp_path, monkeypatch):  # noqa: F811
+def run(hdsb_command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "ward.dne").write_text(changed(".dne", "0.75", "0.749"))
     (tmp_path / "ward.bif").write_text(SAMPLES[".bif"])

@@ -12,7 +12,8 @@ from hdsb.evaluation.inquiry import Inquirer, Inquiry
 from hdsb.evaluation.metrics import summarise
 from hdsb.evaluation.patients import Patient, Unlisted, from_consultations, simulate
 from hdsb.evaluation.relevance import Relevance
-from hdsb.inquiry.learned import Learned, bundled_policy
+from hdsb.inquiry.learned import Learned
+from hdsb.inquiry.policy_file import bundled_policy
 from hdsb.inquiry.situation import Terms
 from hdsb.learning.consultations import Consultation
 from hdsb.learning.naive_bayes import naive_bayes

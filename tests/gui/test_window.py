@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QTextBrowser
 
 import hdsb
 from hdsb.case import assessment
-from hdsb.inquiry.learned import open_policy
+from hdsb.inquiry.policy_file import open_policy
 from hdsb.network import About, Network
 from hdsb_gui import graph_layout
 from hdsb_gui.theme import Tone

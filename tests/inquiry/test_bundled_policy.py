@@ -11,7 +11,8 @@ from hdsb.errors import FileError
 from hdsb.evaluation.inquiry import Inquirer
 from hdsb.evaluation.patients import simulate
 from hdsb.inquiry.features import STEP_FEATURES
-from hdsb.inquiry.learned import Learned, bundled_policy, open_policy
+from hdsb.inquiry.learned import Learned
+from hdsb.inquiry.policy_file import bundled_policy, open_policy
 from hdsb.inquiry.situation import Terms
 from hdsb.network import Naming, Node, Role, Stage
 from hdsb.training.policy.random_networks import random_network

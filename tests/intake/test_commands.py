@@ -5,8 +5,6 @@ import sys
 
 import pytest
 
-from tests.cli.test_cli import hdsb_command as hdsb_command
-
 
 def test_symptoms_lists_each_context_the_values_and_the_suggestions(hdsb_command):
     status, out, _ = hdsb_command("symptoms", "Cough, no fever. HR 120. Wife has a rash")

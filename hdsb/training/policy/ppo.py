@@ -107,13 +107,18 @@ def improve(
             optimiser.step()
 
 
+def clipped_gain(log_ratio: Tensor, advantage: Tensor) -> Tensor:
+    """PPO's objective for each action."""
+    ratio = log_ratio.exp()
+    return torch.minimum(ratio * advantage, ratio.clamp(1 - CLIP, 1 + CLIP) * advantage)
+
+
 def _clipped(actor: Actor, batch: Experience) -> Tensor:
     scores, go = actor(batch.steps, batch.case, batch.listed)
     log_chance, entropy = _judge(
         scores, go, batch.allowed, batch.may_stop, batch.went_on, batch.place
     )
-    ratio = (log_chance - batch.log_chance).exp()
-    gain = torch.minimum(ratio * batch.advantage, ratio.clamp(1 - CLIP, 1 + CLIP) * batch.advantage)
+    gain = clipped_gain(log_chance - batch.log_chance, batch.advantage)
     return -(gain + ENTROPY * entropy).mean()
 
 

@@ -1,8 +1,6 @@
 """A whole training run, which can be stopped and resumed to the same result."""
 
-import io
 import json
-import pickle
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -10,13 +8,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from ...errors import FileError
-from ...files import MEGABYTE, read_bytes, write_bytes
+from .. import checkpoints
 from . import ppo
 from .agent import Actor, Critic
 from .clinic import Clinic, Visits
-
-_CHECKPOINT_EVERY = 10
 
 
 @dataclass(frozen=True)
@@ -38,6 +33,8 @@ class Run:
         # A second thread gains little at these sizes, and would change the last digits.
         torch.set_num_threads(1)
         self.settings, self._checkpoint, self.done = settings, checkpoint, 0
+        #: Each round's reward.
+        self.curve: list[float] = []
         self._rng = np.random.default_rng(settings.seed)
         self._generator = torch.Generator().manual_seed(settings.seed)
         with torch.random.fork_rng():
@@ -62,15 +59,16 @@ class Run:
             experience = ppo.gather(self._clinic, *agent, self._generator, taught=taught)
             ppo.improve(experience, *agent, self._optimiser, self._generator, taught=taught)
             self.done += 1
-            if self.done % _CHECKPOINT_EVERY == 0:
-                self._save()
             finished = int((~experience.allowed.any(dim=1)).sum())
-            yield float(experience.reward.sum()) / max(finished, 1)
+            self.curve.append(float(experience.reward.sum()) / max(finished, 1))
+            if self.done % checkpoints.EVERY == 0:
+                self._save()
+            yield self.curve[-1]
 
     def _save(self) -> None:
         state = {
-            "settings": asdict(self.settings),
             "done": self.done,
+            "curve": self.curve,
             "rng": json.dumps(self._rng.bit_generator.state),
             "generator": self._generator.get_state(),
             "actor": self.actor.state_dict(),
@@ -81,19 +79,11 @@ class Run:
                 for room in self._clinic.rooms
             ],
         }
-        torch.save(state, content := io.BytesIO())
-        write_bytes(self._checkpoint, content.getvalue())
+        checkpoints.save(self._checkpoint, asdict(self.settings), state)
 
     def _resume(self) -> None:
-        content = io.BytesIO(read_bytes(self._checkpoint, 500 * MEGABYTE))
-        try:
-            state = torch.load(content, weights_only=True)
-            if state["settings"] != asdict(self.settings):
-                raise FileError(
-                    f"{self._checkpoint} is from a run with other settings. Give those again, or "
-                    "delete it."
-                )
-            self.done = state["done"]
+        with checkpoints.saved(self._checkpoint, asdict(self.settings)) as state:
+            self.done, self.curve = state["done"], state["curve"]
             self._rng.bit_generator.state = json.loads(state["rng"])
             self._generator.set_state(state["generator"])
             self.actor.load_state_dict(state["actor"])
@@ -101,5 +91,3 @@ class Run:
             self._optimiser.load_state_dict(state["optimiser"])
             for room, arrays in zip(self._clinic.rooms, state["visits"], strict=True):
                 room.visits = Visits(*(array.numpy() for array in arrays))
-        except RuntimeError, LookupError, ValueError, TypeError, EOFError, pickle.PickleError:
-            raise FileError(f"{self._checkpoint} is damaged. Delete it to start again.") from None

@@ -7,7 +7,8 @@ import torch
 
 import hdsb
 from hdsb.inquiry.features import features
-from hdsb.inquiry.learned import INPUTS, open_policy
+from hdsb.inquiry.learned import INPUTS
+from hdsb.inquiry.policy_file import open_policy
 from hdsb.inquiry.rules import apply_rules
 from hdsb.network import Stage
 from hdsb.training.policy import clinic, ppo

@@ -14,7 +14,6 @@ from hdsb.training.symptoms.export import as_onnx
 from hdsb.training.symptoms.settings import Settings
 from hdsb.training.symptoms.table import Example
 from hdsb.training.symptoms.trainer import train
-from tests.cli.test_cli import hdsb_command as hdsb_command
 
 SIGNS = {"R05": "hoast", "headache": "nogginache", "Glumness": "زعلان"}
 FILLERS = ["today", "really", "again", "doctor", "اليوم", "والله"]
