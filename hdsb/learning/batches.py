@@ -24,6 +24,10 @@ _NUMBERS_AT_ONCE = 2_000_000
 _MOST_CASES_AT_ONCE = 2048
 
 
+def no_pause() -> None:
+    """For a caller that never stops the work."""
+
+
 @dataclass(frozen=True, eq=False)
 class Batch:
     rows: slice

@@ -190,8 +190,8 @@ def _diagnosed(
     if len(common) < 2 or 2 * sizes[common].sum() < sizes.sum():
         raise BadValueError(
             f"{heading} cannot be the diagnosis: it has {count_of(len(sizes), 'value')} in "
-            f"{count_of(int(sizes.sum()), 'row')}. It needs at least two, each in {LEAST_CASES} rows or "
-            "more, that cover most rows."
+            f"{count_of(int(sizes.sum()), 'row')}. It needs at least two, each in {LEAST_CASES} "
+            "rows or more, that cover most rows."
         )
     if len(common) > MOST_DIAGNOSES:
         raise TooLargeError(f"{heading} has more than the limit of {MOST_DIAGNOSES} diagnoses.")

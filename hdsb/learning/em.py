@@ -9,7 +9,7 @@ import numpy as np
 from ..inference import Engine
 from ..inference.tree import Tree
 from ..network import Array, Network
-from .batches import Pause, batches, tree_of
+from .batches import Pause, batches, no_pause, tree_of
 from .columns import Codes
 
 MOST_ROUNDS = 50
@@ -73,7 +73,7 @@ class _Family:
 
 
 def maximise(
-    network: Network, codes: Codes, weight: float, pause: Pause = lambda: None
+    network: Network, codes: Codes, weight: float, pause: Pause = no_pause
 ) -> tuple[Network, bool]:
     """The network with new tables, and whether they settled. `pause` is called often.
 

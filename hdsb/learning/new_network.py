@@ -1,8 +1,6 @@
 """A new network from a table of cases, with the figures of a cross-validation of all its making."""
 
 from collections import Counter
-from functools import partial
-from itertools import count
 
 import msgspec
 import numpy as np
@@ -53,11 +51,18 @@ def learn(
             "Leave out some columns or rows."
         )
     among = selection.recipes(Structure(structure), every_column=every_column)
-    folds, steps = min(folds, int(cases.patients.max()) + 1), count()
-    total = (folds + 1) * INNER_FOLDS
+    folds, begun = min(folds, int(cases.patients.max()) + 1), 0
+
+    def pause() -> None:
+        progress(begun - 1, (folds + 1) * INNER_FOLDS)
+
+    def step() -> None:
+        nonlocal begun
+        begun += 1
+        pause()
 
     def fit(own: Codes) -> Fitted:
-        return selection.fit_best(cases, own, among, seed, lambda: progress(next(steps), total))
+        return selection.fit_best(cases, own, among, seed, step, pause)
 
     whole = fit(rows)
     nodes = _nodes(cases, whole)
@@ -70,7 +75,6 @@ def learn(
     probabilities = np.empty((len(rows), len(target.values)))
     for fold_number in range(folds):
         held = dealt == fold_number
-        pause = partial(progress, (fold_number + 2) * INNER_FOLDS - 1, total)
         probabilities[held] = _predict(cases, fit(rows[~held]), rows[held], pause)
     normal = None if cases.normal is None else target.values.index(cases.normal)
     named = {diagnosis.state: diagnosis.label for diagnosis in nodes[0].named_diagnoses}

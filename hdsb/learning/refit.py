@@ -26,6 +26,8 @@ WEIGHT = 20.0
 #: Rows times the cells of the network's junction tree, which is what a round's time grows with.
 MAX_WORK = 1_000_000_000
 
+_SEEN_BEFORE = "if those were the same patients, these figures are too good."
+
 
 @dataclass(frozen=True, eq=False)
 class LocalCases:
@@ -136,6 +138,8 @@ def refit(
             f"{known.sum():,} cases, told all but their diagnoses: {check.summary}. Before the "
             f"refit: {before.summary}. It has not been validated on other patients."
         )
+        if f"cases of {sheet.title}," in old.about.source:
+            checks += f" It had already learned from {sheet.title}: {_SEEN_BEFORE}"
     earlier = "" if old.about.source == NOT_STATED else f" Before that: {old.about.source}"
     about = msgspec.structs.replace(
         old.about,

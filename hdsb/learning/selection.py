@@ -11,6 +11,7 @@ import numpy as np
 from ..errors import BadValueError
 from ..network import Array
 from . import trees
+from .batches import Pause, no_pause
 from .cases import Cases, Offer
 from .columns import Codes
 from .options import Structure
@@ -45,10 +46,13 @@ class Fitted:
 class _Training:
     """Some rows, with the ranges that they give."""
 
-    def __init__(self, cases: Cases, rows: Codes) -> None:
-        classes = cases.target.codes[rows]
-        scales = ((o, fit_scale(o.column, rows, classes, o.cuts)) for o in cases.used)
-        self.findings = [(offer, scale) for offer, scale in scales if scale]
+    def __init__(self, cases: Cases, rows: Codes, pause: Pause) -> None:
+        classes, self._pause = cases.target.codes[rows], pause
+        self.findings: list[tuple[Offer, Scale]] = []
+        for offer in cases.used:
+            pause()
+            if scale := fit_scale(offer.column, rows, classes, offer.cuts):
+                self.findings.append((offer, scale))
         sizes = [len(scale.states) for _, scale in self.findings]
         self.counts = trees.Counts(self.codes(rows), sizes, classes, len(cases.target.values))
         # By heading where they tell as much, so that the order of the columns does not matter.
@@ -66,6 +70,7 @@ class _Training:
         return np.array(columns, np.intp).reshape(-1, len(rows)).T
 
     def fit(self, recipe: Recipe) -> trees.Classifier:
+        self._pause()
         return trees.fit(
             self.counts, self._parents(recipe.tree, recipe.selective), recipe.smoothing
         )
@@ -73,15 +78,18 @@ class _Training:
     def _parents(self, tree: bool, selective: bool) -> dict[int, int]:
         if (tree, selective) not in self._links:
             if tree and self._ranked:
-                found = trees.strongest_links(self.counts, list(self._parents(False, selective)))
+                kept = list(self._parents(False, selective))
+                found = trees.strongest_links(self.counts, kept, self._pause)
             else:
-                kept = list(worth_keeping(self.counts, self._ranked)) if selective else []
+                kept = (
+                    list(worth_keeping(self.counts, self._ranked, self._pause)) if selective else []
+                )
                 found = trees.no_links(kept or self._ranked[: 1 if selective else None])
             self._links[tree, selective] = found
         return self._links[tree, selective]
 
 
-def worth_keeping(counts: trees.Counts, ranked: Sequence[int]) -> Iterator[int]:
+def worth_keeping(counts: trees.Counts, ranked: Sequence[int], pause: Pause) -> Iterator[int]:
     """Each finding that makes the diagnoses likelier, by more than Akaike's criterion charges.
 
     One that repeats an earlier finding counts the same evidence twice, and makes them less likely.
@@ -95,6 +103,7 @@ def worth_keeping(counts: trees.Counts, ranked: Sequence[int]) -> Iterator[int]:
     logs = np.tile(np.log(counts.cases + 0.5)[:, None], len(cases))
     best = score(logs)
     for finding in ranked:
+        pause()
         table = np.log(counts.frequencies(finding, _SELECTION_SMOOTHING))
         tried = logs + np.pad(table, ((0, 0), (0, 1))).take(counts.codes[:, finding], axis=1)
         if (found := score(tried)) > best + (table.shape[0] - 1) * (table.shape[1] - 1):
@@ -114,7 +123,12 @@ def recipes(structure: Structure, *, every_column: bool) -> list[Recipe]:
 
 
 def fit_best(
-    cases: Cases, rows: Codes, among: Sequence[Recipe], seed: int, step: Callable[[], object]
+    cases: Cases,
+    rows: Codes,
+    among: Sequence[Recipe],
+    seed: int,
+    step: Callable[[], object],
+    pause: Pause = no_pause,
 ) -> Fitted:
     """By the recipe that best predicts held-out rows. `step` is called `INNER_FOLDS` times."""
     classes = cases.target.codes[rows]
@@ -124,13 +138,13 @@ def fit_best(
         step()
         held = folds == fold
         if held.any() and not held.all() and np.count_nonzero(folds < fold) < _ENOUGH_CASES:
-            training, judges = _Training(cases, rows[~held]), np.flatnonzero(held)
+            training, judges = _Training(cases, rows[~held], pause), np.flatnonzero(held)
             judges = judges[:: max(1, len(judges) // _ENOUGH_CASES)]
             codes, truth = training.codes(rows[judges]), classes[judges]
             for i, recipe in enumerate(among):
                 logs = training.fit(recipe).log_posteriors(codes)
                 scores[i] += logs[np.arange(len(truth)), truth].sum()
-    recipe, training = among[int(scores.round(9).argmax())], _Training(cases, rows)
+    recipe, training = among[int(scores.round(9).argmax())], _Training(cases, rows, pause)
     if not training.findings:
         raise BadValueError("There are too few cases to learn from any column and check it.")
     return Fitted(recipe, training.findings, training.fit(recipe), training.counts)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..network import Array
+from .batches import Pause, no_pause
 from .columns import Codes
 
 NO_PARENT = -1
@@ -54,7 +55,7 @@ class Counts:
         expected = np.outer(tally.sum(axis=1), tally.sum(axis=0)) / max(1, tally.sum())
         return float(tally[tally > 0] @ np.log(tally[tally > 0] / expected[tally > 0]))
 
-    def dependence(self, findings: Sequence[int]) -> tuple[Array, Array]:
+    def dependence(self, findings: Sequence[int], pause: Pause = no_pause) -> tuple[Array, Array]:
         """For each pair: cases times I(one; other | diagnosis), and its degrees of freedom."""
         sizes, codes = [self.sizes[f] for f in findings], self.codes[:, findings]
         starts, owner = np.cumsum([0, *sizes]), np.repeat(np.arange(len(sizes)), sizes)
@@ -68,6 +69,7 @@ class Counts:
             return terms
 
         for diagnosis in np.flatnonzero(self.cases):
+            pause()
             own, pairs = codes[self.classes == diagnosis], np.zeros((len(owner),) * 2)
             for first in range(0, len(own), _ROWS_AT_ONCE):
                 part = own[first : first + _ROWS_AT_ONCE, owner]
@@ -97,8 +99,13 @@ class Classifier:
         """(cases, diagnoses). This is for comparing many candidates quickly; the engine reports."""
         total = np.tile(np.log(self.prior)[:, None], len(codes))
         below: dict[int, Array] = {}
+        nothing = np.zeros((len(self.prior), 1))
         for finding, parent in reversed(self.parents.items()):
             table, own = self.tables[finding], codes[:, finding]
+            if parent == NO_PARENT and finding not in below:
+                # Most findings stand alone, and need the logarithm only of their table.
+                total += np.hstack([np.log(table[:, 0]), nothing]).take(own, axis=1)
+                continue
             if finding in below:
                 states = np.arange(table.shape[2])[:, None]
                 message = table @ (below.pop(finding) * ((own == states) | (own < 0)))
@@ -119,12 +126,14 @@ def no_links(findings: Sequence[int]) -> dict[int, int]:
     return dict.fromkeys(findings, NO_PARENT)
 
 
-def strongest_links(counts: Counts, findings: Sequence[int]) -> dict[int, int]:
+def strongest_links(
+    counts: Counts, findings: Sequence[int], pause: Pause = no_pause
+) -> dict[int, int]:
     """The forest that scores best by the Bayesian information criterion, so chance adds few arcs.
 
     Each tree hangs from the first of `findings` that it holds.
     """
-    gain, freedom = counts.dependence(findings[:MOST_LINKED])
+    gain, freedom = counts.dependence(findings[:MOST_LINKED], pause)
     weights = np.where(freedom > 0, gain - freedom * np.log(len(counts.classes)) / 2, 0)
     return spanning_forest(weights, findings[:MOST_LINKED]) | no_links(findings[MOST_LINKED:])
 

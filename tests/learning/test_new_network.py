@@ -9,7 +9,8 @@ from hdsb.learning import new_network
 from hdsb.learning.new_network import learn
 from hdsb.learning.validation import deal_folds
 from tests.benchmarks.learning import MOST_ERROR, TARGETS, appendicitis
-from tests.learning.clinic_table import flu_rows, learned_from, ready, with_column
+from tests.learning.clinic_table import flu_rows, learned_from, ready, saved, with_column
+from tests.test_docs import blocks
 
 
 def test_the_network_has_the_meaning_and_frequencies_of_its_cases(tmp_path):
@@ -91,11 +92,28 @@ def test_no_rare_value_or_identifier_reaches_the_file(tmp_path):
     assert "Okafor" not in text
 
 
+def test_progress_only_rises_and_is_offered_many_times_a_step(tmp_path):
+    told = []
+    learned_from(tmp_path, flu_rows(60), progress=lambda *pair: told.append(pair))
+    assert told == sorted(told)
+    assert set(told) == {(done, 15) for done in range(15)}
+    assert min(map(told.count, set(told))) > 20
+
+
 @pytest.mark.parametrize("limit", ["MAX_WORK", "MAX_PROBABILITIES"])
 def test_too_much_work_is_refused(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(new_network, limit, 3)
     with pytest.raises(TooLargeError, match="limit of 3"):
         learned_from(tmp_path, flu_rows(60))
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    saved(tmp_path, flu_rows(60))
+    (code,) = blocks("docs/learning.md", "python")
+    exec(code, {})
+    assert "flu" in capsys.readouterr().out
+    assert "Shoe size" not in hdsb.load("flu.hdsb").nodes
 
 
 def test_the_appendicitis_target_without_ultrasound_is_met(shared):

@@ -91,6 +91,13 @@ def test_a_refit_that_is_no_better_says_so(tmp_path):
     assert "no better" in learned.warning
 
 
+def test_a_refit_to_the_table_that_was_learned_from_says_that_its_check_flatters(tmp_path):
+    rows = drawn_rows(hdsb.Engine(flu(0.5, 0.8)), 40)
+    once = refit(local(tmp_path, rows, flu(0.5, 0.8)), "", folds=2).network
+    twice = refit(local(tmp_path, rows, once), "", folds=2).network
+    assert ["too good" in each.about.checks for each in (once, twice)] == [False, True]
+
+
 def test_meaning_stays_and_what_was_not_used_or_checked_is_said(tmp_path):
     old = ward_network(can_miss=False)
     rows = [["Fever (°F)", "Cogh"], ["101", "yes"], ["98", "no"], ["hot", "no"]]
