@@ -19,6 +19,7 @@ from hdsb.ward.patient import example_case, hidden_diagnoses
 from .case_dialogs import CaseListDialog, NewCaseDialog, RenameDialog, ready
 from .commands import Commands
 from .dialogs import Dialog, ask_first, choose_file
+from .network_box import Source
 from .printing import as_pdf
 from .value_dialogs import ImportDialog
 from .widgets import Text
@@ -35,7 +36,7 @@ class CaseCommands:
     def __init__(self, commands: Commands) -> None:
         self._commands, self._desk, self._window = commands, commands.desk, commands.window
 
-    def new_case(self, kind: Kind, source: str | None = None) -> None:
+    def new_case(self, kind: Kind, source: Source = "") -> None:
         NewCaseDialog(self._window, self._desk, kind, source).open()
 
     def start_example(self) -> None:

@@ -2,7 +2,6 @@
 
 import secrets
 from datetime import UTC, datetime
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -13,16 +12,16 @@ from hdsb.case import events as ev
 from hdsb.case.packing import pack_network
 from hdsb.case.store import Listed
 from hdsb.case.times import clock_time
-from hdsb.network import DEFAULT_NETWORK, bundled_names, load
-from hdsb.network.formats import READERS
+from hdsb.network import DEFAULT_NETWORK
 from hdsb.network.names import fold
 from hdsb.reasoning.model import model_of
 from hdsb.reasoning.wording import not_covered
 from hdsb.ward.patient import new_simulation
 
 from .desk import Desk
-from .dialogs import Dialog, choose_file, form, line_edit
+from .dialogs import Dialog, form, line_edit
 from .identity import Identity
+from .network_box import NetworkBox, Source, opened
 from .rows import Row, Rows
 from .theme import Tone
 from .widgets import Text, button
@@ -32,7 +31,7 @@ _NAMELESS = "Give a name or a record number, so that results reach the right pat
 
 
 class NewCaseDialog(Dialog):
-    def __init__(self, parent: QWidget, desk: Desk, kind: Kind, source: str | None = None) -> None:
+    def __init__(self, parent: QWidget, desk: Desk, kind: Kind, source: Source = "") -> None:
         self._desk, self._kind = desk, kind
         self._network: Network | None = None
         self._submitted = False
@@ -40,11 +39,11 @@ class NewCaseDialog(Dialog):
         self.name, self.record = line_edit("Name"), line_edit("Record number")
         self.seed = QSpinBox(maximum=ev.MAX_SEED)
         self.seed.setValue(secrets.randbelow(10_000))
-        self.networks, self.complaints = QComboBox(), QComboBox()
+        self.networks, self.complaints = NetworkBox(), QComboBox()
         self.scope = Text(tone=Tone.GREY, most=700)
         self.scope.setMinimumHeight(6 * self.scope.fontMetrics().height())
         self.scope.setAlignment(Qt.AlignmentFlag.AlignTop)
-        browse = button("Open a network file…", self._browse)
+        browse = button("Open a network file…", self.networks.browse)
         if kind is Kind.PATIENT:
             title = "New patient case"
             who = ("Name", self.name), ("Record number", self.record)
@@ -58,16 +57,9 @@ class NewCaseDialog(Dialog):
         fields.addRow("", browse)
         super().__init__(parent, title, fields, self.scope, confirm="Start")
         self.setMinimumWidth(560)
-        for name in bundled_names():
-            self.networks.addItem(name, name)
-        self.networks.currentIndexChanged.connect(self._load)
+        self.networks.use(source or DEFAULT_NETWORK)
+        self.networks.changed.connect(self._load)
         self.finished.connect(lambda: desk.background.drop("network"))
-        self.use(source or DEFAULT_NETWORK)
-
-    def use(self, source: str) -> None:
-        if self.networks.findData(source) < 0:
-            self.networks.addItem(Path(source).name, source)
-        self.networks.setCurrentIndex(self.networks.findData(source))
         self._load()
 
     def submit(self) -> None:
@@ -101,12 +93,8 @@ class NewCaseDialog(Dialog):
         if complaint := self.complaints.currentData():
             case.record(ev.Observed((case.reading(*complaint),)))
 
-    def _browse(self) -> None:
-        pattern = f"Networks ({' '.join('*' + ending for ending in READERS)})"
-        choose_file(self, "Open a network", pattern, lambda path: self.use(str(path)))
-
     def _load(self) -> None:
-        source = self.networks.currentData()
+        source = self.networks.source
         self._network = None
         self.error.say("")
         self.complaints.clear()
@@ -128,9 +116,9 @@ class NewCaseDialog(Dialog):
             self.submit()
 
 
-def ready(source: str) -> Network:
+def ready(source: Source) -> Network:
     """Load a network, and do ahead all that its first case would otherwise wait for."""
-    network = load(source)
+    network = opened(source)
     model_of(network)
     pack_network(network)
     return network

@@ -120,7 +120,9 @@ class GroupItem(QGraphicsItem):
 
 
 class ArcItem(QGraphicsPathItem):
-    def __init__(self, parent: NodeItem, child: NodeItem, direct: bool) -> None:
+    """With `bow`, it curves so far to the right, or if that is negative to the left."""
+
+    def __init__(self, parent: NodeItem, child: NodeItem, direct: bool, bow: float = 0) -> None:
         super().__init__()
         self.ends = parent.node.id, child.node.id
         self._style = Qt.PenStyle.SolidLine if direct else Qt.PenStyle.DashLine
@@ -129,9 +131,18 @@ class ArcItem(QGraphicsPathItem):
         lean = max(-0.4, min(0.4, (below.x() - above.x()) / WIDTH / 5)) * WIDTH
         start = QPointF(above.center().x() + lean, above.bottom())
         end = QPointF(below.center().x() - lean, below.top())
-        path = QPainterPath(start)
-        path.lineTo(end)
-        angle = math.atan2(start.y() - end.y(), start.x() - end.x())
+        if bow:
+            start, end = (
+                QPointF(box.right() if bow > 0 else box.left(), box.center().y())
+                for box in (above, below)
+            )
+        path, aside = QPainterPath(start), QPointF(bow, 0)
+        if bow:
+            path.cubicTo(start + aside, end + aside, end)
+        else:
+            path.lineTo(end)
+        back = aside if bow else start - end
+        angle = math.atan2(back.y(), back.x())
         for turn in (-0.4, 0.4):
             path.moveTo(end)
             path.lineTo(end + QPointF(math.cos(angle + turn), math.sin(angle + turn)) * 8)

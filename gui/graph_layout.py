@@ -1,7 +1,7 @@
 """Which nodes the graph shows, and where. No Qt here."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -75,6 +75,21 @@ def lay_out(
         for name, x in _centred(chunk)
     }
     return Layout(places, edges, groups)
+
+
+def bows(layout: Layout) -> dict[tuple[str, str], float]:
+    """How far to curve each arc in a single file of boxes, where a straight one would be hidden."""
+    lines = Counter(y for _, y in layout.nodes.values())
+    files = defaultdict(list)
+    for x, y in sorted(layout.nodes.values()):
+        if lines[y] == 1:
+            files[x].append(y)
+    found = {}
+    for parent, child, _ in layout.edges:
+        (x, top), (other_x, bottom) = layout.nodes[parent], layout.nodes[child]
+        if x == other_x and (passed := sum(top < y < bottom for y in files[x])):
+            found[parent, child] = (-1) ** passed * (_GAP + _GAP * passed)
+    return found
 
 
 def _edges(network: Network, visible: set[str]) -> list[tuple[str, str, bool]]:

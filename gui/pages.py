@@ -162,6 +162,10 @@ _HELP = {
         "In a scenario, F2 asks, examines or orders, and F8 waits for the next result.",
         "F3 goes to your own differential, F4 calls for help, and Ctrl+Enter commits.",
     ),
+    "Your own networks": (
+        "Drop a network file or a spreadsheet of cases on the window, or use the Network menu.",
+        "An edit never changes a case: each keeps the network that it was started on.",
+    ),
     "Orders": (
         "In a patient case HDSB only tracks an order. You send it, and you enter its result.",
         "In a simulation, results come from one hidden patient as the clock runs.",

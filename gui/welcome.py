@@ -52,6 +52,7 @@ class Welcome(QWidget):
                 "The example is a simulated patient, so nothing you do there can harm anyone.",
                 Tone.GREY,
             ),
+            Text("Drop a network file or a spreadsheet of cases here to use your own.", Tone.GREY),
             Text(NOT_A_DEVICE, Tone.GREY),
             parent=body,
         ).setSpacing(16)

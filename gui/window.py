@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QWidget
 
 from hdsb.folders import home
 from hdsb.ward.workstation import Workstation
@@ -18,9 +18,11 @@ from .commands import Commands
 from .desk import Desk
 from .dialogs import Dialog, TextDialog, show_page
 from .differential_view import DifferentialView
+from .drops import DropWindow
 from .findings_view import FindingsView
 from .header import Header
 from .menu_bar import MenuBar
+from .modelling.menu import Modelling
 from .next_view import NextView
 from .orders_view import OrdersView
 from .presenter import Presenter, Shown
@@ -32,7 +34,7 @@ from .widgets import column
 _INITIALS = re.compile(r"([^\W\d_]\.?){1,4}")
 
 
-class Window(QMainWindow):
+class Window(DropWindow):
     def __init__(self, station: Workstation) -> None:
         super().__init__()
         self._settings = QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat)
@@ -58,6 +60,7 @@ class Window(QMainWindow):
         self.menus = MenuBar(self)
         self.presenter.changed.connect(self._present)
         self.desk.switched.connect(self._switched)
+        self.modelling = Modelling(self)
         self.teaching = Teaching(self)
         self.desk.initials_needed.connect(self.ask_initials)
         self.desk.alert_raised.connect(lambda: QApplication.alert(self))
@@ -98,6 +101,9 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.desk.saving:
             self._close_later.start()
+            event.ignore()
+            return
+        if not self.modelling.finish():
             event.ignore()
             return
         self.presenter.stop()

@@ -1,1 +1,1 @@
-"""The network editor."""
+"""Opening, editing, checking and exporting networks."""

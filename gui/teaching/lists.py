@@ -34,7 +34,7 @@ class FindingList(QWidget):
         super().__init__()
         self.values, self._network, self._note = dict(values), network, note
         self.entry = Entry(
-            title, "Type a finding and its value…", lambda t: completions(network, t)
+            title, "Type a finding and its value…", lambda t: completions(self._network, t)
         )
         self.message = Text(tone=Tone.RED, most=300)
         self.message.hide()
@@ -46,6 +46,10 @@ class FindingList(QWidget):
         self.setTabOrder(self.rows, self.remove)
         self.entry.submitted.connect(self.take_typed)
         on_delete(self.rows, self._remove)
+        self._draw()
+
+    def use(self, network: Network) -> None:
+        self._network = network
         self._draw()
 
     def take_typed(self) -> bool:

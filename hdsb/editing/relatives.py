@@ -1,4 +1,4 @@
-"""Which nodes a node depends on."""
+"""A node's ancestors and neighbours."""
 
 from collections.abc import Iterable
 
@@ -14,3 +14,9 @@ def upstream(network: Network, ids: Iterable[str]) -> set[str]:
         reached |= parents
         waiting += parents
     return reached
+
+
+def neighbourhood(network: Network, name: str, most: int) -> frozenset[str]:
+    """A node, its parents and then its children, up to `most` nodes in all."""
+    node = network.nodes[name]
+    return frozenset((node.id, *node.parents, *network.children[node.id])[:most])

@@ -60,6 +60,13 @@ def show_figure(figure: float, digits: int = 6) -> str:
     return text
 
 
+def show_percent(probability: float) -> str:
+    """Finer than a clinician's percentage, since a small swing must still show."""
+    if not 1e-6 <= probability <= 1 - 1e-6:
+        return "<0.0001%" if probability < 1e-6 else ">99.9999%"
+    return f"{decimal.Decimal(show_figure(probability, 3)).scaleb(2):f}%"
+
+
 def show_number(number: float | None) -> str:
     """In full, so that reading it back changes nothing."""
     return "" if number is None else repr(float(number)).removesuffix(".0")

@@ -103,6 +103,11 @@ def test_a_shown_figure_is_certain_only_if_it_is():
     assert shown == ["1", "0.999999999", "1e-12", "0", "0.333333"]
 
 
+def test_a_fine_percentage_is_never_certain():
+    shown = map(typed.show_percent, (0, 0.00012345, 0.5, 0.7419, 0.99996, 1))
+    assert list(shown) == ["<0.0001%", "0.0123%", "50%", "74.2%", "99.996%", ">99.9999%"]
+
+
 def test_ranges_are_read_and_must_meet(network):
     cough = network.nodes["Cough"]
     measure = typed.read_measure(cough, "Cel", {"no": ("30", "37,5"), "yes": ("37.5", "45")})

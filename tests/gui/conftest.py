@@ -8,11 +8,16 @@ from tests.gui.user import User
 
 
 @pytest.fixture
-def user(qtbot, qapp):
+def user_class():
+    return User
+
+
+@pytest.fixture
+def user(qtbot, qapp, user_class):
     """Fails the test if its window, or any thread of it, outlives it."""
     before = set(threading.enumerate())
     qapp.setStyle("Fusion")
-    made = User(Clock())
+    made = user_class(Clock())
     yield made
     made.quit()
     assert set(threading.enumerate()) <= before

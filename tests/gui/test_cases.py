@@ -151,7 +151,7 @@ def test_a_broken_network_file_is_named_and_the_case_on_screen_stays(user, alarm
     user.press("Start")
     assert "broken.bif: line 1" in user.dialog.error.text()
     assert user.case is case
-    user.dialog.use("alarm")
+    user.dialog.networks.use("alarm")
     user.press("Start")
     assert user.case.log.header.kind is hdsb.Kind.SIMULATION
     assert user.case.state.findings
