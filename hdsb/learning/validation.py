@@ -146,7 +146,7 @@ class Learned:
         if self.check and self.check.interval[0] <= 0.5:
             return "Do not use this network: it was not shown to do better than chance."
         if self.check and self.before and self.check.log_loss >= self.before.log_loss:
-            return "The refit did no better on unseen cases than the network as it was."
+            return "The refit did no better than the network as it was."
         return ""
 
 
