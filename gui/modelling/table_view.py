@@ -69,7 +69,9 @@ class TableView(CellsView):
 
         def copied(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
-            document.told.emit(f"Copied {len(rows):,} of the rows of {node.label}.", Tone.GREY)
+            document.told.emit(
+                f"Copied {len(rows):,} row{'s' * (len(rows) > 1)} of {node.label}.", Tone.GREY
+            )
 
         document.ask(lambda _: table_text(network, node.id, rows), copied)
 

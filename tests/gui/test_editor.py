@@ -12,6 +12,7 @@ from hdsb.editing.meaning import set_meaning
 from hdsb.editing.structure import add_node
 from hdsb.network import Role, Stage
 from hdsb_gui.graph_layout import bows, lay_out
+from hdsb_gui.modelling.cells_view import Cell, CellsView
 from tests.clinic import disease, network_of, sign
 from tests.editing.networks import rich_network
 from tests.gui.modeller import Modeller
@@ -269,6 +270,17 @@ def test_a_large_network_shows_the_selected_nodes_neighbours(user):
     user.keys("Ctrl+G", "Down", "Return")
     assert len(graph.nodes) == 61
     assert graph.nodes["S0"].look.lines[0][:2] == ("yes", "18%")
+
+
+def test_selecting_a_long_table_reads_only_the_cells_in_sight(qtbot):
+    read = set()
+    view = CellsView("Long", print)
+    qtbot.addWidget(view)
+    view.fill([("Figure", ())], 20_000, lambda row, _: read.add(row) or Cell("0", "0"), "long")
+    view.selectAll()
+    view.grab()
+    assert view.chosen_rows() == range(20_000)
+    assert 0 < len(read) < 100
 
 
 def test_an_arc_goes_round_a_box_that_would_hide_it():
