@@ -10,6 +10,7 @@ from hdsb import Case, Kind
 from hdsb.case.narration import narrate
 from hdsb.network import Service
 
+from .policy_choice import choose_policy
 from .theme import SCHEMES
 from .widgets import action, literal
 
@@ -50,14 +51,22 @@ class MenuBar:
             fhir := action(menu, "Export as &FHIR…", cases.export_fhir),
             export := action(menu, "&Export the case…", cases.export_case),
             menu.addSeparator(),
+            policy := action(menu, "Use a polic&y file…", self._choose_policy),
+            bundled := action(menu, "Use the &bundled policy", self._use_bundled_policy),
             rename := action(menu, "Correct the name or n&umber…", cases.rename),
             action(menu, "&Close the case", cases.close, "Ctrl+W"),
             action(menu, "&Delete the case…", cases.delete),
         ]
-        self._clinicians += [results, fhir, export, rename]
+        self._clinicians += [results, fhir, export, policy, bundled, rename]
         menu.addSeparator()
         action(menu, "Change initia&ls…", self._window.ask_initials)
         action(menu, "&Quit", self._window.close, "Ctrl+Q")
+
+    def _choose_policy(self) -> None:
+        choose_policy(self._window.commands)
+
+    def _use_bundled_policy(self) -> None:
+        self._window.commands.do(lambda case: case.use_policy(None))
 
     def _add_edit(self, menu: QMenu) -> None:
         window, commands = self._window, self._window.commands

@@ -15,7 +15,7 @@ class Layout:
     """
 
     def __init__(self, network: Network, names: Iterable[str]) -> None:
-        nodes = [network.nodes[name] for name in names]
+        nodes = network.nodes.each(tuple(names))
         self.ids = tuple([node.id for node in nodes])
         self.spans: dict[str, list[slice]] = {}
         stop = 0

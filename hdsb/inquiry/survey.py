@@ -7,7 +7,7 @@ import numpy as np
 from ..inference import Beliefs
 from ..network import Node
 from ..reasoning.blocks import Numbers
-from ..reasoning.model import Model, Outlook
+from ..reasoning.model import Model
 from .facts import facts
 from .forecast import Forecast
 from .prospect import BLOCKED, Awaited, Doubt, Indices, Offer, Prospect
@@ -28,7 +28,7 @@ class Survey:
         self._beliefs = beliefs
         self._situation = situation
         self.groups = situation.groups()
-        self.firsts = [model.network.nodes[group[0]] for group in self.groups]
+        self.firsts = model.network.nodes.each([group[0] for group in self.groups])
         self.forecast = Forecast(model, beliefs, self.groups, list(situation.pending))
 
     @cached_property
@@ -39,6 +39,8 @@ class Survey:
     def first(self) -> Indices:
         """`Offer.first`."""
         gates = {node.gate: node for node in self.firsts if node.gate}
+        if not gates:
+            return np.arange(len(self.firsts))
         before = {gate: self._place_before(node, gate) for gate, node in gates.items()}
         places = (before.get(node.gate or "") for node in self.firsts)
         return np.array([i if place is None else place for i, place in enumerate(places)])
@@ -52,13 +54,14 @@ class Survey:
         return BLOCKED if first is None else self.places[first.id]
 
     @cached_property
-    def _outlook(self) -> Outlook:
-        return self._model.outlook(self._beliefs.findings)
+    def _chances(self) -> tuple[Numbers, Numbers]:
+        """Of each diagnosis, and of its absence."""
+        return self._model.split(self._model.stack(self._beliefs.posteriors))
 
     @cached_property
     def _rows(self) -> Indices:
         """The diagnoses that the prospect holds. Of many, it leaves out the negligible ones."""
-        probability, limits = self._outlook.probability, self._model.limits
+        probability, limits = self._chances[0], self._model.limits
         least = np.where(limits > 0, np.minimum(limits, 0.02), 0.02) * _NEGLIGIBLE
         return np.flatnonzero(probability >= np.minimum(least, np.sort(probability)[-_FEW:][0]))
 
@@ -72,7 +75,7 @@ class Survey:
         model, situation, forecast = self._model, self._situation, self.forecast
         is_open = np.zeros((len(model.diagnoses), 1), bool)
         is_open[[model.position[key] for key in situation.open_risks]] = True
-        sides = (self._outlook.probability, self._outlook.against, model.limits, *forecast.split)
+        sides = (*self._chances, model.limits, *forecast.split)
         probability, against, limits, present, absent = map(self._kept, sides)
         asked = {model.network.ordered_with(n) for n in (*situation.answered, *situation.pending)}
         return Prospect(

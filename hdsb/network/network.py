@@ -1,6 +1,6 @@
 """A network: its nodes, and who it is for and where its numbers came from."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -65,6 +65,16 @@ class Nodes(Mapping[str, Node]):
         if node is None:
             raise self.unknown(str(name))
         return node
+
+    def each(self, names: Sequence[str]) -> list[Node]:
+        """As many look-ups, and several times quicker where all are ids."""
+        try:
+            return list(map(self._by_id.__getitem__, names))
+        except KeyError:
+            return [self[name] for name in names]
+
+    def values(self) -> ValuesView[Node]:
+        return self._by_id.values()
 
     def unknown(self, name: str) -> UnknownNameError:
         suggestion = self._names.suggestion(name)

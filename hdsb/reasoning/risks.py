@@ -24,6 +24,8 @@ def not_excluded(model: Model, outlook: Outlook, key: Key) -> bool:
 
 def standing_risks(model: Model, findings: Findings) -> tuple[Key, ...]:
     """The can't-miss diagnoses that are neither excluded nor observed, before any judgement."""
+    if not model.limits.any():
+        return ()
     outlook = model.outlook(findings)
     unobserved = (key for key in model.position if key[0] not in findings)
     return tuple(key for key in unobserved if not_excluded(model, outlook, key))

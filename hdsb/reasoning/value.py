@@ -35,7 +35,7 @@ def outcomes(
     singles = [group[0] for group in groups if len(group) == 1]
     pairs = beliefs.joints(rows, singles).matrix
     if len(singles) == len(groups):
-        return Outcomes(pairs, Blocks.of(len(nodes[name].states) for name in singles))
+        return Outcomes(pairs, Blocks.of([len(node.states) for node in nodes.each(singles)]))
     parts, start = [], 0
     for group in groups:
         if len(group) == 1:

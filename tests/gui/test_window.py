@@ -99,6 +99,20 @@ def test_a_missing_policy_file_is_named_and_the_red_flag_stays(user, alarm, monk
     assert "Unstable: get help now" in said
 
 
+def test_a_policy_file_is_chosen_for_one_case_and_named_by_its_steps(user, alarm, tmp_path):
+    case = user.start(alarm)
+    user.enter("cvp low")
+    (tmp_path / "<b>wrong.onnx").write_text("no model")
+    for path in (tmp_path / "<b>wrong.onnx", assessment.bundled_policy().path):
+        assert not case.state.policy.digest
+        user.menu("Case", "Use a policy file")
+        user.pick_file(path)
+    assert user.window.next.policy.isVisible()
+    assert user.window.next.policy.text().startswith("Suggested by policy.onnx")
+    user.menu("Case", "Use the bundled policy")
+    assert not user.window.next.policy.isVisible()
+
+
 def test_a_double_click_does_not_answer_the_next_question_too(user, alarm):
     case = user.start(alarm)
     user.enter("cvp low")

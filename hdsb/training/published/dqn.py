@@ -64,7 +64,7 @@ class Dqn(Trainer):
         reward[asking] = torch.where(found[asking], rules.found, rules.not_found).float()
         starts = (turns.memory[:, 1] <= 1).nonzero()[:, 0]
         earned = option_rewards(reward, starts, rules.controller_discount)
-        target, rate = copy.deepcopy(system), RATE * min(1, 2 * (1 - gone))
+        target, rate = copy.deepcopy(system), RATE * (1 - gone)
         controller, workers, classifier = self.optimisers
         for _ in range(UPDATES):
             options = self._draw(len(starts), settings.dialogues // 2)

@@ -43,7 +43,7 @@ PARTS = {
 
 def usual_rounds(cases: int) -> int:
     """Few cases are soon learned by heart, so they get fewer rounds."""
-    return min(max(cases // 100, 30), 100)
+    return min(max(cases // 100, 30), 150)
 
 
 @dataclass(frozen=True)
