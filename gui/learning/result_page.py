@@ -14,8 +14,8 @@ from hdsb.network.network import NOT_STATED
 from hdsb.reasoning.wording import printable
 
 from ..dialogs import form, line_edit, page
-from ..teaching.fields import show_sections
-from ..teaching.plots import PlotView
+from ..fields import show_sections
+from ..plot_view import PlotView
 from ..theme import Tone
 from ..timeline_plot import Canvas
 from ..widgets import Text, column

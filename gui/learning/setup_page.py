@@ -14,7 +14,7 @@ from hdsb.sheets.marks import Decimal
 from hdsb.sheets.sheet import Sheet
 
 from ..dialogs import Dialog, TextDialog, form
-from ..teaching.fields import Number, choice
+from ..fields import Number, choice
 from ..theme import Tone
 from ..widgets import STRETCH, Text, button, column, row
 from .columns_view import ColumnsView, Line

@@ -15,8 +15,8 @@ from ..case_dialogs import NewCaseDialog
 from ..desk import Desk
 from ..dialogs import Dialog, form
 from ..network_box import NetworkBox, Source, choose_network_file, opened
-from ..teaching.work import ProgressDialog
 from ..widgets import Text, button
+from ..work import ProgressDialog
 from ..worker import Worker
 from .document import OWN_ENDING
 from .editor import Editor

@@ -15,9 +15,9 @@ from hdsb.reasoning.wording import printable
 
 from ..dialogs import Dialog, choose_file
 from ..drops import DropWindow
-from ..teaching.work import file_name
 from ..theme import Tone, is_dark
 from ..widgets import Text, button, column, row, tip
+from ..work import file_name
 from .document import OWN_ENDING, Document
 from .editor_menus import EditorMenus
 from .export_dialog import ExportDialog

@@ -11,8 +11,8 @@ from hdsb.exchange.report import Line, Section
 from hdsb.network.formats import FORMAT_NAMES, WRITERS, losses, save
 
 from ..dialogs import Dialog, choose_file, form, page
-from ..teaching.fields import choice, show_sections
-from ..teaching.work import file_name
+from ..fields import choice, show_sections
+from ..work import file_name
 from ..worker import Worker
 from .document import OWN_ENDING
 

@@ -11,7 +11,7 @@ from hdsb.editing.rules import Line, rule_from, set_rule
 from hdsb.editing.typed import read_probability, show_figure, show_number, show_percent
 
 from ..dialogs import form, line_edit
-from ..teaching.fields import choice
+from ..fields import choice
 from ..theme import Tone
 from ..widgets import STRETCH, Text, button, row
 from .document import Document, Edit

@@ -14,7 +14,7 @@ from hdsb.network import Naming, Service
 from hdsb.network.network import NOT_STATED
 
 from ..dialogs import form, line_edit
-from ..teaching.fields import choice, prose
+from ..fields import choice, prose
 from ..theme import Tone
 from ..widgets import Text
 from .document import Document, Edit

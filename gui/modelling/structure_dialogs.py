@@ -11,8 +11,8 @@ from hdsb.editing.typed import read_number
 from hdsb.network import Node, Role
 
 from ..dialogs import form, line_edit
+from ..fields import choice, prose
 from ..rows import Row, Rows
-from ..teaching.fields import choice, prose
 from ..theme import Tone
 from ..widgets import Text
 from .document import Document, Edit

@@ -11,10 +11,10 @@ from hdsb.editing.typed import show_percent
 from hdsb.reasoning.wording import printable
 
 from ..dialogs import form
+from ..fields import choice
+from ..lists import FindingList
+from ..plot_view import PlotView
 from ..rows import Row, Rows
-from ..teaching.fields import choice
-from ..teaching.lists import FindingList
-from ..teaching.plots import PlotView
 from ..theme import Tone
 from ..widgets import Text, column, row
 from .document import Document

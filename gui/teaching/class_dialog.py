@@ -16,10 +16,11 @@ from hdsb.teaching.experiment import Comparison, comparisons
 from hdsb.teaching.handout import read_attempt
 
 from ..dialogs import Dialog, choose_file
+from ..fields import fill_screen
+from ..plot_view import PlotView
 from ..theme import Tone
 from ..widgets import STRETCH, Text, button, column, row
 from . import plots
-from .fields import fill_screen
 from .table_view import TableView
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ class ClassDialog(Dialog):
         self.hide_names.setChecked(True)
         self.tables = {title: TableView(title) for title in _NOTES}
         self.plots = {
-            title: plots.PlotView(teach.worker, f"Plot of {title.lower()}")
+            title: PlotView(teach.worker, f"Plot of {title.lower()}")
             for title in ("Learners", "Scenarios", "Experiment")
         }
         self.tabs = QTabWidget()

@@ -16,12 +16,12 @@ from hdsb.teaching.scenario import Scenario, network_of
 
 from ..desk import Desk
 from ..dialogs import Dialog, choose_file
+from ..work import Progress, ProgressDialog, file_name
 from ..worker import Worker
 from .class_dialog import ClassDialog
 from .debrief_dialog import DebriefDialog
 from .editor import Editor
 from .start_dialogs import OpenDialog, PlayDialog, VariantsDialog, WriteDialog
-from .work import Progress, ProgressDialog, file_name
 
 _ATTEMPTS = f"HDSB attempts (*{ATTEMPT_SUFFIX})"
 

@@ -13,14 +13,15 @@ from hdsb.teaching.debrief import Debrief, appraisal, heading, share_text
 from hdsb.teaching.replay import Frame
 
 from ..dialogs import Dialog, choose_file, page
+from ..fields import fill_screen, show_sections
+from ..plot_view import PlotView
 from ..printing import as_pdf
 from ..rows import Row, Rows
 from ..theme import Tone
 from ..timeline_plot import Canvas
 from ..widgets import Text, button, column, row
+from ..work import file_name
 from . import plots
-from .fields import fill_screen, show_sections
-from .work import file_name
 
 if TYPE_CHECKING:
     from .commands import TeachCommands
@@ -40,7 +41,7 @@ class DebriefDialog(Dialog):
         self._teach, self.debrief = teach, debrief
         self.summary = page("Summary")
         show_sections(self.summary, debrief.summary())
-        self.plot = plots.PlotView(teach.worker, "Plot of both differentials over time")
+        self.plot = PlotView(teach.worker, "Plot of both differentials over time")
         self.steps = Rows("Steps")
         self.steps.fill([_row(number, frame) for number, frame in enumerate(debrief.frames)])
         self.detail, self.sides = page("The step"), page("Both differentials after the step")

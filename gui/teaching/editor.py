@@ -17,13 +17,14 @@ from hdsb.teaching.preview import cautions, preview
 from hdsb.teaching.scenario import SUFFIX, Scenario, bundled_scenarios, checked, save_scenario
 
 from ..dialogs import Dialog, ask_first, choose_file, form, line_edit, page
+from ..fields import Number, choice, fill_screen, prose, show_sections
+from ..lists import FindingList
 from ..theme import Tone
 from ..widgets import Text, button, column, row
+from ..work import file_name
 from . import item_dialogs as items
-from .fields import SUPPORTS, Number, choice, diagnosis_box, fill_screen, prose, show_sections
+from .fields import SUPPORTS, diagnosis_box
 from .handout_dialog import HandoutDialog
-from .lists import FindingList
-from .work import file_name
 
 if TYPE_CHECKING:
     from .commands import TeachCommands

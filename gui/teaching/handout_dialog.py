@@ -13,10 +13,11 @@ from hdsb.teaching.roster import assign, read_names
 from hdsb.teaching.scenario import Scenario
 
 from ..dialogs import Dialog, choose_file, form, show_page
+from ..fields import choice, prose
 from ..theme import Tone
 from ..widgets import Text, column
-from .fields import SUPPORTS, choice, prose
-from .work import Progress, file_name
+from ..work import Progress, file_name
+from .fields import SUPPORTS
 
 if TYPE_CHECKING:
     from .commands import TeachCommands

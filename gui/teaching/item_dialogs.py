@@ -23,8 +23,9 @@ from hdsb.teaching.typed import describe_value, every_step, read_finding, step_l
 
 from ..dialogs import Dialog, form, line_edit
 from ..entry import Entry
-from .fields import Number, choice, diagnosis_box
-from .lists import FindingList, ItemList
+from ..fields import Number, choice
+from ..lists import FindingList, ItemList
+from .fields import diagnosis_box
 
 
 class _ItemDialog[T](Dialog):

@@ -15,11 +15,11 @@ from ..commands import Commands
 from ..desk import Desk
 from ..dialogs import Dialog, form
 from ..entry import Entry
+from ..lists import on_delete
 from ..rows import Row, Rows
 from ..theme import Tone
 from ..widgets import Text, button, column, row
 from .fields import diagnosis_box, percent_box
-from .lists import on_delete
 
 _FIRST_PERCENT = 20
 

@@ -18,11 +18,12 @@ from hdsb.teaching.scenario import SUFFIX, Difficulty, Scenario, bundled_scenari
 
 from ..case_dialogs import ready
 from ..dialogs import Dialog, choose_file, form
+from ..fields import choice
 from ..rows import Row, Rows
 from ..theme import Tone
 from ..widgets import Text, button
-from .fields import SUPPORTS, choice, diagnosis_labels
-from .work import Progress
+from ..work import Progress
+from .fields import SUPPORTS, diagnosis_labels
 
 if TYPE_CHECKING:
     from .commands import TeachCommands

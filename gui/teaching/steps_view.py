@@ -11,10 +11,10 @@ from hdsb.teaching.typed import every_step, matching_steps, step_label
 
 from ..commands import Commands
 from ..dialogs import line_edit
+from ..fields import choice
 from ..rows import Row, Rows
 from ..theme import Tone
 from ..widgets import Text, button, column, row
-from .fields import choice
 
 _MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 

@@ -21,7 +21,7 @@ from hdsb.case.events import Support
 from hdsb.teaching.handout import open_attempt, open_handout, prepare, save_attempt, save_handout
 from hdsb.teaching.learners import simulate
 from hdsb.teaching.scenario import Change, Mark, Verdict, load_scenario
-from hdsb_gui.teaching.work import ProgressDialog
+from hdsb_gui.work import ProgressDialog
 from tests.gui.user import User
 from tests.teaching.school import bundled, flu
 

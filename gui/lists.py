@@ -1,4 +1,4 @@
-"""The editable lists of the scenario editor: findings, and things that have a dialog each."""
+"""Editable lists: findings, and things that have a dialog each."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -11,11 +11,11 @@ from hdsb.case.completion import completions
 from hdsb.teaching.scenario import Value
 from hdsb.teaching.typed import describe_value, read_finding, with_finding
 
-from ..dialogs import Dialog
-from ..entry import Entry
-from ..rows import Row, Rows
-from ..theme import Tone
-from ..widgets import STRETCH, Text, button, column, row
+from .dialogs import Dialog
+from .entry import Entry
+from .rows import Row, Rows
+from .theme import Tone
+from .widgets import STRETCH, Text, button, column, row
 
 
 def on_delete(rows: Rows, remove: Callable[[], object]) -> None:

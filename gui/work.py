@@ -1,4 +1,4 @@
-"""Longer work for teaching, on a thread of its own, which never holds up a patient's alerts."""
+"""Longer work behind a progress bar, and names for the files that it writes."""
 
 import re
 from collections.abc import Callable
@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from hdsb import HdsbError
 
-from ..dialogs import Dialog
-from ..widgets import Text
-from ..worker import Worker
+from .dialogs import Dialog
+from .widgets import Text
+from .worker import Worker
 
 Progress = Callable[[int, int], None]
 
