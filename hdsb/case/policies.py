@@ -49,6 +49,8 @@ def policy_of(state: State) -> Policy | None:
         return None
     try:
         if digest not in _opened:
+            if hashlib.sha256(read_bytes(_copy(digest), MAX_BYTES)).hexdigest() != digest:
+                return None
             _opened[digest] = open_policy(_copy(digest))
         if not holds_one(model := _opened[digest]):
             return Learned(model, state.pace.thrift)

@@ -1,13 +1,23 @@
 """Opening a policy's ONNX file, whether it is of the bundled kind or a published system."""
 
+import hashlib
 from functools import cache
 from importlib import resources
 from pathlib import Path
 
 import numpy as np
 
-from ..runtime import OnnxModel
+from ..files import read_bytes
+from ..runtime import MAX_BYTES, OnnxModel
 from . import learned, published
+
+#: What a file records as its checksum while that is worked out.
+UNSEALED = "unsealed".ljust(64, "-")
+
+
+def sealed(content: bytes) -> bytes:
+    """With its own SHA-256 in place of `UNSEALED`. A probe reaches only a few of the workers."""
+    return content.replace(UNSEALED.encode(), hashlib.sha256(content).hexdigest().encode())
 
 
 def open_policy(path: Path) -> OnnxModel:
@@ -17,6 +27,10 @@ def open_policy(path: Path) -> OnnxModel:
     for key, wanted in kind.SIGNATURE.items():
         if model.metadata.get(key) != wanted:
             raise model.damaged(f"it does not record the {key} that this program uses")
+    if checksum := model.metadata.get("checksum"):
+        content = read_bytes(path, MAX_BYTES)
+        if sealed(content.replace(checksum.encode(), UNSEALED.encode())) != content:
+            raise model.damaged("it has changed since it was written")
     if kind is published:
         inputs = published.probe(len(published.knowledge(model).findings))
     else:

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from ...inquiry.policy_file import UNSEALED, sealed
 from ...inquiry.published import OUTPUTS, SIGNATURE, Knowledge, probe
 from ..policy_file import policy_file
 from .simulator import System
@@ -9,4 +10,5 @@ from .simulator import System
 
 def as_onnx(system: System, knowledge: Knowledge, command: str) -> bytes:
     record = SIGNATURE | {"knowledge": msgspec.json.encode(knowledge).decode(), "command": command}
-    return policy_file(system, probe(len(knowledge.findings)), OUTPUTS, record)
+    record["checksum"] = UNSEALED
+    return sealed(policy_file(system, probe(len(knowledge.findings)), OUTPUTS, record))

@@ -1,11 +1,11 @@
 """What the systems' networks and their training share."""
 
-#: A classifier's weights are drawn towards zero with the weight of so many cases.
 from itertools import pairwise
 
 from torch import Tensor, nn
 from torch.optim import Adam, Optimizer
 
+#: A classifier's weights are drawn towards zero with the weight of so many cases.
 PRIOR = 3
 
 

@@ -95,6 +95,8 @@ def test_a_checkpoint_of_other_cases_is_refused(cohort, tmp_path):
         ({"implicit": ["Cough"]}, "line 6: Expected `object`"),
         ({"group": "belly"}, "line 6: its group is .belly., but an earlier case"),
         ({"group": None}, "line 6: it has no group"),
+        ({"disease": ["Asthma", "Ulcer"]}, "line 6: without --network"),
+        ({"implicit": {"Fever": 38.5}}, "line 6: without --network"),
     ],
 )
 def test_a_faulty_case_is_named_by_its_line(change, message, tmp_path):

@@ -102,6 +102,23 @@ def test_a_stored_case_keeps_its_policy_and_says_when_it_is_gone(folder, network
     store.close()
 
 
+def test_a_kept_copy_that_is_now_another_policy_is_not_used(folder, network, home, tmp_path):
+    store = Store(tmp_path / "cases.sqlite")
+    case = store.add(case_with(network, Cough=True))
+    case.use_policy(folder / "toy.onnx")
+    shutil.copy(bundled_policy().path, *(home / "policies").iterdir())
+    policies._opened.clear()
+    assert "missing or damaged" in store.open(case.id).assess().policy_note
+    store.close()
+
+
+def test_a_change_that_the_probe_cannot_see_is_still_refused(folder, tmp_path):
+    content = (folder / "toy.onnx").read_bytes()
+    (tmp_path / "p.onnx").write_bytes(content.replace(b"Asthma", b"Asthmo"))
+    with pytest.raises(hdsb.HdsbError, match="has changed since it was written"):
+        open_policy(tmp_path / "p.onnx")
+
+
 def test_a_file_of_the_bundled_kind_serves_any_network():
     case = case_with(ward_network(), Cough="yes")
     before = case.assess().next_steps
