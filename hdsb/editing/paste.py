@@ -16,7 +16,7 @@ import numpy as np
 
 from ..errors import BadValueError, HdsbError, TooLargeError
 from ..network import Array, Network, Node
-from ..network.formats.tables import _MOST_ROUNDING, _ROUNDING_PER_FIGURE
+from ..network.formats.tables import most_rounding
 from ..network.names import fold, quote
 from ..reasoning.wording import listing, printable
 from .arrays import shares
@@ -285,10 +285,7 @@ class _Reader:
             )
         if not whole:
             return figures, False
-        allowed, totals = (
-            min(figures.shape[1] * _ROUNDING_PER_FIGURE, _MOST_ROUNDING) + 1e-12,
-            figures.sum(axis=1),
-        )
+        allowed, totals = most_rounding(figures.shape[1]), figures.sum(axis=1)
         for row in np.flatnonzero(np.abs(totals - 1) > allowed)[:1]:
             sideways = len(body) > 1 and np.abs(figures.sum(axis=0) - 1).max() <= allowed
             hint = " The columns do. Copy the states' names too, and it will be turned."

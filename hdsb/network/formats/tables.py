@@ -23,6 +23,11 @@ _MOST_ROUNDING = 0.02
 _SINGLE_PRECISION = 1e-6
 
 
+def most_rounding(figures: int) -> float:
+    """How far from 1 rounding alone can put the sum of a row of so many figures."""
+    return min(figures * _ROUNDING_PER_FIGURE, _MOST_ROUNDING) + 1e-12
+
+
 class Order(Enum):
     """How a flat list of figures runs through a table."""
 
@@ -82,8 +87,7 @@ class Tables:
         with np.errstate(all="ignore"):
             totals = rows.sum(axis=1)
         off = np.abs(totals - 1)
-        allowed = min(rows.shape[1] * _ROUNDING_PER_FIGURE, _MOST_ROUNDING) + 1e-12
-        wrong = (rows < 0).any(axis=1) | ~(off <= allowed)
+        wrong = (rows < 0).any(axis=1) | ~(off <= most_rounding(rows.shape[1]))
         if wrong.any():
             row = int(wrong.argmax())
             line, name = place(row)
