@@ -5,6 +5,7 @@ Nothing here reads a diagnosis outside the rows that it is given.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -69,11 +70,12 @@ class _Training:
         columns = [scale.codes[rows] for _, scale in self.findings]
         return np.array(columns, np.intp).reshape(-1, len(rows)).T
 
-    def fit(self, recipe: Recipe) -> trees.Classifier:
-        self._pause()
-        return trees.fit(
-            self.counts, self._parents(recipe.tree, recipe.selective), recipe.smoothing
-        )
+    def fit(self, recipes: Sequence[Recipe]) -> Iterator[trees.Classifier]:
+        for shape, alike in groupby(recipes, lambda recipe: (recipe.tree, recipe.selective)):
+            smoothings = [recipe.smoothing for recipe in alike]
+            for classifier in trees.fit(self.counts, self._parents(*shape), smoothings):
+                self._pause()
+                yield classifier
 
     def _parents(self, tree: bool, selective: bool) -> dict[int, int]:
         if (tree, selective) not in self._links:
@@ -141,10 +143,10 @@ def fit_best(
             training, judges = _Training(cases, rows[~held], pause), np.flatnonzero(held)
             judges = judges[:: max(1, len(judges) // _ENOUGH_CASES)]
             codes, truth = training.codes(rows[judges]), classes[judges]
-            for i, recipe in enumerate(among):
-                logs = training.fit(recipe).log_posteriors(codes)
+            for i, classifier in enumerate(training.fit(among)):
+                logs = classifier.log_posteriors(codes)
                 scores[i] += logs[np.arange(len(truth)), truth].sum()
     recipe, training = among[int(scores.round(9).argmax())], _Training(cases, rows, pause)
     if not training.findings:
         raise BadValueError("There are too few cases to learn from any column and check it.")
-    return Fitted(recipe, training.findings, training.fit(recipe), training.counts)
+    return Fitted(recipe, training.findings, next(training.fit([recipe])), training.counts)

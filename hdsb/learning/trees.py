@@ -27,7 +27,6 @@ class Counts:
         self.codes, self.sizes, self.classes = codes, sizes, classes
         self.cases = np.bincount(classes, minlength=count).astype(float)
         self._tallies: dict[tuple[int, ...], Array] = {}
-        self._frequencies: dict[tuple[int, float], Array] = {}
 
     def of(self, *findings: int) -> Array:
         """The cases in which all these are known, as (diagnoses, *each one's states)."""
@@ -41,13 +40,10 @@ class Counts:
             self._tallies[findings] = tally[known].astype(float)
         return self._tallies[findings]
 
-    def frequencies(self, finding: int, smoothing: float) -> Array:
-        """P(finding | diagnosis), as (diagnoses, states)."""
-        if (finding, smoothing) not in self._frequencies:
-            tally = self.of(finding)
-            overall = _rows(tally.sum(axis=0) + 0.5)
-            self._frequencies[finding, smoothing] = _rows(tally + smoothing * overall)
-        return self._frequencies[finding, smoothing]
+    def frequencies(self, finding: int, smoothing: float | Array) -> Array:
+        """P(finding | diagnosis), as (diagnoses, states), after any axes of `smoothing`."""
+        tally = self.of(finding)
+        return _rows(tally + smoothing * _rows(tally.sum(axis=0) + 0.5))
 
     def information(self, finding: int) -> float:
         """Cases times I(finding; diagnosis), in the cases where it is known."""
@@ -150,30 +146,42 @@ def spanning_forest(weights: Array, findings: Sequence[int]) -> dict[int, int]:
     return parents
 
 
-def fit(counts: Counts, parents: dict[int, int], smoothing: float) -> Classifier:
-    """A diagnosis's frequencies are drawn towards those of all cases, by `smoothing` cases."""
-    singles = {finding: counts.frequencies(finding, smoothing) for finding in parents}
+def fit(counts: Counts, parents: dict[int, int], smoothings: Sequence[float]) -> list[Classifier]:
+    """One for each smoothing: the cases by which a diagnosis's frequencies are drawn to all's.
+
+    Tables are small, so making several at once takes hardly longer than making one.
+    """
+    weights = np.array(smoothings, float)[:, None, None]
+    singles = {finding: counts.frequencies(finding, weights) for finding in parents}
     tables = {
-        finding: singles[finding][:, None]
+        finding: singles[finding][:, :, None]
         if parent == NO_PARENT
-        else _given(counts.of(parent, finding), singles[parent], singles[finding], smoothing)
+        else _given(counts.of(parent, finding), singles[parent], singles[finding], weights)
         for finding, parent in parents.items()
     }
-    return Classifier(_rows(counts.cases + 0.5), parents, tables)
+    prior = _rows(counts.cases + 0.5)
+    return [
+        Classifier(prior, parents, {finding: table[i] for finding, table in tables.items()})
+        for i in range(len(smoothings))
+    ]
 
 
-def _given(tally: Array, parent: Array, child: Array, smoothing: float) -> Array:
-    """P(child | diagnosis, parent), scaled to agree with each one's own frequencies.
+def _given(tally: Array, parent: Array, child: Array, smoothings: Array) -> Array:
+    """P(child | diagnosis, parent) for each smoothing, scaled to agree with their own frequencies.
 
     The rows that have both are seldom typical: a test is done on the sicker patients. So they
     give only how the two go together, and iterative proportional fitting restores the margins.
     """
     overall = _rows(tally.sum(axis=0) + _rows(tally.sum(axis=(0, 1)) + 0.5))
-    joint = tally + smoothing * parent[..., None] * overall
+    joint = tally + (smoothings * parent)[..., None] * overall
+    # Each stops by itself, so that its table does not depend on which others were asked for.
+    moving = np.ones((len(smoothings), 1, 1, 1), bool)
     for _ in range(_FITTING_ROUNDS):
-        joint *= (parent / joint.sum(axis=2))[..., None]
-        joint *= (scale := child / joint.sum(axis=1))[:, None]
-        if abs(scale - 1).max() < 1e-4:
+        np.multiply(joint, (parent / joint.sum(axis=3))[..., None], out=joint, where=moving)
+        scale = (child / joint.sum(axis=2))[:, :, None]
+        np.multiply(joint, scale, out=joint, where=moving)
+        moving &= abs(scale - 1).max(axis=(1, 2, 3), keepdims=True) >= 1e-4
+        if not moving.any():
             break
     return _rows(joint)
 

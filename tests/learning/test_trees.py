@@ -39,7 +39,9 @@ def test_the_true_tree_is_found_though_no_row_is_complete():
 
 def test_posteriors_sum_over_blanks_as_enumeration_does():
     counts = chain(60, 0.4)
-    model = trees.fit(counts, {0: NO_PARENT, 1: 0, 2: 1, 3: NO_PARENT}, 2)
+    links = {0: NO_PARENT, 1: 0, 2: 1, 3: NO_PARENT}
+    (model,), (_, among_others) = trees.fit(counts, links, [2]), trees.fit(counts, links, [200, 2])
+    assert all(np.array_equal(model.tables[f], among_others.tables[f]) for f in links)
     a, b, c, d = (model.tables[i] for i in range(4))
     for row, logs in zip(counts.codes, model.log_posteriors(counts.codes), strict=True):
         told = [(np.arange(2) == code) | (code < 0) for code in row]
@@ -51,6 +53,6 @@ def test_an_arc_does_not_change_a_findings_own_frequencies():
     counts = chain(400, 0)
     # The parent is recorded mostly when the child is positive.
     counts.codes[(counts.codes[:, 1] == 0) & (np.arange(400) % 4 > 0), 0] = -1
-    model = trees.fit(counts, {0: NO_PARENT, 1: 0}, 8)
+    (model,) = trees.fit(counts, {0: NO_PARENT, 1: 0}, [8])
     implied = np.einsum("ya,yab->yb", model.tables[0][:, 0], model.tables[1])
     np.testing.assert_allclose(implied, counts.frequencies(1, 8), atol=0.002)
