@@ -21,9 +21,10 @@ _PERSONAL = re.compile(
 _AFTERWARDS = re.compile(
     r"\b(diagnosis|diagnoses|dx|icd|icd10|management|treatment|therapy|outcome|discharge \w+"
     r"|at discharge|length of stay|los|histology|histopathology|follow up|operation|operated"
-    r"|surgery|died|death|mortality|complications?)\b|^(severity|pathology)$"
+    r"|surgery|died|death|mortality|complications?|treated|antibiotics?|prescribed|admitted"
+    r"|disposition)\b|^(severity|pathology)$"
 )
-_EARLIER = re.compile(r"\b(prior|previous|past|recent|history|hx|family|pre)\b")
+_EARLIER = re.compile(r"\b(prior|previous|past|recent|history|hx|family|pre|before)\b")
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}\b|\d{1,2}[- ][^\W\d]{3,9}\.?[- ]\d{2,4}")
 _CONTACT = re.compile(r"\S@\S|\d{6}")
 

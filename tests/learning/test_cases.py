@@ -30,6 +30,7 @@ def offer_of(folder, heading, cells, **choices):
             "gives the answer",
         ),
         ("Treatment", COIN, "may give the answer away"),
+        ("Antibiotics given", COIN, "may give the answer away"),
         ("Rash", ["x" if c == "yes" else "" for c in COIN], "write No where No is meant"),
         ("Nothing", [""] * 100, "empty"),
     ],
