@@ -126,13 +126,14 @@ def _summary(now: Assessment) -> list[Cell]:
     """With no abnormal finding there are no probabilities, as in the window."""
     listed = now.differential[:_LISTED] if now.has_complaint else ()
     step = now.next_steps[0].question if now.next_steps else now.advice
+    quiet = "No finding is abnormal." if now.findings else "No finding is recorded."
     return [
         ", ".join(now.state.outside_scope),
         *((listed[0].label, _uncertain(listed[0].probability)) if listed else ("", "")),
         ", ".join(f"{each.label} {percent(each.probability)}" for each in listed),
         ", ".join(risk.label for risk in now.open_risks),
         ", ".join(now.look_outside),
-        step if now.has_complaint or now.red_flags else "No finding is abnormal.",
+        step if now.has_complaint or now.red_flags else quiet,
     ]
 
 

@@ -114,6 +114,12 @@ def test_each_row_is_assessed_as_one_case_would_be(run):
     assert "Assessing 3/3" in err
 
 
+def test_a_row_with_nothing_recorded_is_not_called_normal(run, tmp_path):
+    saved(tmp_path, [*WARD[:2], ["10", "?", "", "", ""]], "ward.csv")
+    blank = results(run("diagnose alarm --cases ward.csv")[1])[-1]
+    assert (blank["Probability"], blank["Next"]) == ("", "No finding is recorded.")
+
+
 def test_json_lines_hold_what_one_case_prints(run):
     first = json.loads(run("diagnose alarm --cases ward.csv --json")[1].splitlines()[0])
     alone = json.loads(run("diagnose alarm -f CVP=Low --json")[1])
