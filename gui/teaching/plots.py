@@ -88,7 +88,7 @@ def arms(found: Sequence[Comparison], canvas: Canvas) -> QImage:
         sides = zip((each.on, each.off), canvas.styles(), strict=False)
         for place, (estimate, (colour, marker, _)) in enumerate(sides):
             axes.plot([place], [estimate.value], marker, color=colour, markersize=7, clip_on=False)
-            if estimate.low is not None:
+            if math.isfinite(estimate.low):
                 axes.vlines(place, estimate.low, estimate.high, color=colour, linewidth=2)
         on, off = each.learners
         axes.set_xticks([0, 1], [f"Support on ({on})", f"Support off ({off})"])

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from ..case.events import Support
+from ..evaluation.metrics import Estimate
 from . import intervals
 from .classroom import Classroom, Result
-from .intervals import Estimate
 
 ALL_SCENARIOS = "All scenarios"
 _ARMS = (Support.FULL, Support.OFF)
@@ -85,5 +85,4 @@ def _compare(
 
 
 def _in_percent(share: Estimate) -> Estimate:
-    low, high = (None if end is None else 100 * end for end in (share.low, share.high))
-    return Estimate(100 * share.value, low, high)
+    return Estimate(100 * share.value, 100 * share.low, 100 * share.high)

@@ -1,29 +1,23 @@
-"""95% confidence intervals for a share, a mean, and the difference between two groups."""
+"""95% confidence intervals for a share, a mean, and the difference between two groups.
+
+Where the data are too few to give an interval, its ends are infinite.
+"""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import NormalDist, fmean, variance
 
 import numpy as np
+
+from ..evaluation.metrics import Estimate
 
 LEVEL = 0.95
 _Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """The ends are None where the data are too few to give an interval."""
-
-    value: float
-    low: float | None = None
-    high: float | None = None
-
-
 def share(values: Sequence[float]) -> Estimate:
     """Wilson's interval. Values between 0 and 1 vary less than 0s and 1s, so it covers them too."""
-    p, low, high = _wilson(values)
-    return Estimate(p, low, high)
+    return Estimate(*_wilson(values))
 
 
 def share_difference(one: Sequence[float], other: Sequence[float]) -> Estimate:
@@ -37,7 +31,7 @@ def mean(values: Sequence[float]) -> Estimate:
     """Student's interval, cut off at zero, since a time or a cost is never less."""
     centre = fmean(values)
     if len(values) < 2:
-        return Estimate(centre)
+        return Estimate(centre, -math.inf, math.inf)
     reach = _t(len(values) - 1) * math.sqrt(variance(values) / len(values))
     return Estimate(centre, max(0.0, centre - reach), centre + reach)
 
@@ -46,10 +40,10 @@ def mean_difference(one: Sequence[float], other: Sequence[float]) -> Estimate:
     """Welch's interval."""
     centre, groups = fmean(one) - fmean(other), (one, other)
     if min(map(len, groups)) < 2:
-        return Estimate(centre)
+        return Estimate(centre, -math.inf, math.inf)
     parts = [variance(group) / len(group) for group in groups]
     if not any(parts):
-        return Estimate(centre)
+        return Estimate(centre, -math.inf, math.inf)
     freedom = sum(parts) ** 2 / sum(v**2 / (len(g) - 1) for v, g in zip(parts, groups, strict=True))
     reach = _t(freedom) * math.sqrt(sum(parts))
     return Estimate(centre, centre - reach, centre + reach)

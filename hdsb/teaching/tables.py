@@ -1,5 +1,6 @@
 """A class's results as tables, for the window, the terminal and CSV."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,12 +8,12 @@ from os import PathLike
 from pathlib import Path
 from statistics import fmean
 
+from ..evaluation.metrics import Estimate
 from ..reasoning.wording import printable
 from ..sheets.writing import Cell, save_table
 from .classroom import Classroom, Result
 from .experiment import comparisons
 from .habits import Habit
-from .intervals import Estimate
 from .rubric import POINTS
 
 
@@ -130,7 +131,7 @@ def _interval(estimate: Estimate) -> str:
     def number(value: float) -> str:
         return f"{round(value, 1) + 0:.1f}".replace("-", "−")
 
-    if estimate.low is None or estimate.high is None:
+    if math.isinf(estimate.low):
         return number(estimate.value)
     return f"{number(estimate.value)} ({number(estimate.low)} to {number(estimate.high)})"
 

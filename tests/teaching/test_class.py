@@ -133,7 +133,7 @@ def test_intervals_agree_with_other_implementations():
     found = intervals.share_difference([1] * 3 + [0] * 9, [1] * 7 + [0] * 3)
     expected = proportion.confint_proportions_2indep(3, 12, 7, 10, method="newcomb")
     assert (found.low, found.high) == pytest.approx(expected)
-    assert intervals.mean([4.0]).low is None
+    assert intervals.mean([4.0]).low == float("-inf")
 
 
 def test_the_experiment_counts_each_randomised_learner_once(folder):
