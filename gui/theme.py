@@ -63,4 +63,13 @@ def apply_scheme(scheme: str) -> None:
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#858d98"))
     QApplication.setPalette(palette)
+    QApplication.setPalette(outlined(palette), "QCheckBox")  # type: ignore[arg-type]
     QToolTip.setPalette(palette)
+
+
+def outlined(palette: QPalette) -> QPalette:
+    """For tick boxes. Fusion outlines one in a darker window colour, which dark themes hide."""
+    bright = QPalette(palette)
+    if _theme.dark:
+        bright.setColor(QPalette.ColorRole.Window, Tone.PLAIN.ink)
+    return bright

@@ -4,14 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import (
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from hdsb.learning.cases import Cases
 from hdsb.learning.columns import Numbers
 from hdsb.learning.refit import LocalCases
 from hdsb.reasoning.wording import printable
 
-from ..theme import Tone
+from ..rows import Index
+from ..theme import Tone, outlined
 from ..widgets import tip
 
 _WIDEST = 260
@@ -73,6 +79,7 @@ class ColumnsView(QTreeWidget):
         self.setUniformRowHeights(True)
         self.setAlternatingRowColors(True)
         self.setAllColumnsShowFocus(True)
+        self.setItemDelegate(_Ticks(self))
         self.itemChanged.connect(self._changed)
 
     @property
@@ -98,6 +105,12 @@ class ColumnsView(QTreeWidget):
     def _changed(self, item: QTreeWidgetItem) -> None:
         heading = self.lines[self.indexOfTopLevelItem(item)].heading
         self.ticked.emit(heading, item.checkState(0) is Qt.CheckState.Checked)
+
+
+class _Ticks(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.palette = outlined(option.palette)
 
 
 def _item(line: Line, ticked: bool) -> QTreeWidgetItem:

@@ -99,9 +99,12 @@ class LearnDialog(Dialog):
             self.setup.setEnabled(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        # While it learns, Escape stops that and keeps the choices.
-        if event.key() == Qt.Key.Key_Escape and not self.setup.isEnabled():
+        # Escape keeps the choices, even if the learning ended just before it was pressed.
+        escape = event.key() == Qt.Key.Key_Escape
+        if escape and not self.setup.isEnabled():
             self._halt()
+        elif escape and self.pages.currentWidget() is self.outcome:
+            self._turn_to(self.setup)
         else:
             super().keyPressEvent(event)
 

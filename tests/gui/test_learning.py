@@ -1,11 +1,13 @@
 import threading
+from itertools import product
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QWidget
 
 import hdsb
+from hdsb_gui import theme
 from hdsb_gui.dialogs import TextDialog
 from hdsb_gui.learning import dialog as module
 from hdsb_gui.learning.dialog import LearnDialog
@@ -105,6 +107,10 @@ def test_the_open_network_is_refitted(qtbot, opened):
     assert not unnamed(dialog)
     finish(qtbot, dialog)
     assert "(it was " in dialog.outcome.headline.text()
+    qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    assert dialog.setup.isVisible(), "Escape goes back to the choices"
+    dialog.confirm.click()
+    qtbot.waitUntil(dialog.outcome.isVisible)
     network = handed_over(qtbot, dialog)
     assert isinstance(network, hdsb.Network)
     assert network.nodes["Shivers"].table[0] > 0.3
@@ -141,3 +147,22 @@ def test_a_bad_file_is_explained_and_another_can_be_chosen(qtbot, opened, tmp_pa
     dialog.confirm.click()
     assert dialog.error.text() == dialog.setup.advice.text()
     assert "Choose the column" in dialog.error.text()
+
+
+def test_an_empty_tick_box_shows_in_the_dark(qapp, opened):
+    def brightest(widget, box):
+        image = widget.grab(box).toImage()
+        pixels = product(range(image.width()), range(image.height()))
+        return max(image.pixelColor(x, y).lightness() for x, y in pixels)
+
+    qapp.setStyle("Fusion")
+    theme.apply_scheme("Dark")
+    try:
+        setup = opened().setup
+        tick, view = setup.every_column, pick(setup.window(), "Cough")
+        assert not tick.isChecked()
+        assert brightest(tick, QRect(0, 0, 15, tick.height())) > 130
+        unticked = view.visualItemRect(view.topLevelItem(0))
+        assert brightest(view.viewport(), QRect(0, unticked.y(), 15, unticked.height())) > 130
+    finally:
+        theme.apply_scheme("Light")
