@@ -4,7 +4,6 @@ import secrets
 from datetime import UTC, datetime
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
 from hdsb import Case, HdsbError, Kind, Network
@@ -150,15 +149,10 @@ class CaseListDialog(Dialog):
         self.count = Text(tone=Tone.GREY)
         super().__init__(parent, "Cases", self.search, self.cases, self.count, confirm="Open")
         self.resize(760, 540)
+        self.cases.follow(self.search)
         self.search.textChanged.connect(self._list)
         self.cases.entered_row.connect(self.submit)
         self._list()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Down and self.search.hasFocus():
-            self.cases.setFocus()
-        else:
-            super().keyPressEvent(event)
 
     def submit(self) -> None:
         if chosen := self.cases.current:

@@ -13,13 +13,23 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QContextMenuEvent, QFont, QHelpEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFont,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QShortcut,
+)
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QListView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QToolTip,
+    QWidget,
 )
 
 from hdsb.reasoning.wording import printable
@@ -105,6 +115,11 @@ class Rows(QListView):
         else:
             self.clearSelection()
         self._filling = False
+
+    def follow(self, search: QWidget) -> None:
+        """The down arrow leads here from the line that searches this list."""
+        down = QShortcut(QKeySequence(Qt.Key.Key_Down), search, self.setFocus)
+        down.setContext(Qt.ShortcutContext.WidgetShortcut)
 
     def index_of(self, key: Hashable) -> QModelIndex:
         return self._model.index(next((i for i, r in enumerate(self.rows) if r.key == key), -1))

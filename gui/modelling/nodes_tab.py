@@ -1,7 +1,5 @@
 """The list of nodes, the graph and the selected node, side by side."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from hdsb.case.completion import matching_nodes
@@ -42,6 +40,7 @@ class NodesTab(Tab):
         panes.setSizes([195, 495, 650])
         column(panes, parent=self, margin=6)
         self.start = self.nodes
+        self.nodes.follow(self.search)
         self.search.textChanged.connect(self._find)
         self.search.returnPressed.connect(self.nodes.setFocus)
         self.nodes.picked.connect(document.select)
@@ -52,12 +51,6 @@ class NodesTab(Tab):
     def present(self) -> None:
         self._list()
         self._moved()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Down and self.search.hasFocus():
-            self.nodes.setFocus()
-        else:
-            super().keyPressEvent(event)
 
     def _moved(self) -> None:
         if not self.isVisible():

@@ -1,7 +1,5 @@
 """Dialogs that add a node, an arc or a state, and that remove a state."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from hdsb import HdsbError
@@ -66,15 +64,10 @@ class AddArcDialog(EditDialog):
         title = "Add a parent" if upwards else "Add a child"
         super().__init__(parent, document, title, *parts, confirm="Add the arc")
         self.resize(540, 460)
+        self.nodes.follow(self.search)
         self.search.textChanged.connect(self._list)
         self.nodes.entered_row.connect(self.submit)
         self._list()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Down and self.search.hasFocus():
-            self.nodes.setFocus()
-        else:
-            super().keyPressEvent(event)
 
     def edit(self) -> tuple[str, Edit]:
         if (chosen := self.nodes.current) is None:
