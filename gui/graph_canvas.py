@@ -20,6 +20,9 @@ from .graph_layout import MOST_STATES, Layout, bows, group_of
 from .theme import Tone, is_dark
 from .widgets import tip
 
+#: A press that moves fewer pixels than this is a click.
+SLIP = 5
+
 _ZOOMS = (0.05, 3.0)
 #: Arcs for each node.
 _TANGLE = 1.8
@@ -148,7 +151,7 @@ class GraphCanvas(QGraphicsView):
         at = event.position().toPoint()
         if (
             event.button() == Qt.MouseButton.LeftButton
-            and (at - self._pressed_at).manhattanLength() < 5
+            and (at - self._pressed_at).manhattanLength() < SLIP
         ):
             item = self._item_at(at)
             if isinstance(item, NodeItem):

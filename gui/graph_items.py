@@ -131,6 +131,12 @@ class ArcItem(QGraphicsPathItem):
         lean = max(-0.4, min(0.4, (below.x() - above.x()) / WIDTH / 5)) * WIDTH
         start = QPointF(above.center().x() + lean, above.bottom())
         end = QPointF(below.center().x() - lean, below.top())
+        if below.bottom() < above.top():
+            start.setY(above.top())
+            end.setY(below.bottom())
+        elif below.top() < above.bottom():
+            side = math.copysign(WIDTH / 2, below.x() - above.x())
+            start, end = above.center() + QPointF(side, 0), below.center() - QPointF(side, 0)
         if bow:
             start, end = (
                 QPointF(box.right() if bow > 0 else box.left(), box.center().y())

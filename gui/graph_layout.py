@@ -108,15 +108,26 @@ def _edges(network: Network, visible: set[str]) -> list[tuple[str, str, bool]]:
 
 
 def _own_places(nodes: Sequence[Node]) -> dict[str, Point] | None:
-    """The file's layout, unless it was drawn for smaller boxes than ours."""
+    """The file's layout, unless it was drawn for smaller boxes. A few with no place go below."""
     places = {node.id: node.position for node in nodes if node.position is not None}
-    if len(places) < len(nodes):
+    placed = [node for node in nodes if node.id in places]
+    if not placed or 2 * len(placed) < len(nodes) or overlap(placed, places):
         return None
+    left = min(x for x, _ in places.values())
+    y = max(places[node.id][1] + height(node) for node in placed) + _GAP
+    for line in _chunks([node.id for node in nodes if node.id not in places], _LEAST_COLUMNS):
+        places |= {name: (left + i * COLUMN, y) for i, name in enumerate(line)}
+        y += TITLE + STATE * MOST_STATES + _GAP
+    return places
+
+
+def overlap(nodes: Iterable[Node], places: Mapping[str, Point]) -> bool:
+    """Whether any box would cover a part of another."""
     for upper, lower in combinations(sorted(nodes, key=lambda node: places[node.id][1]), 2):
         (x, y), (other_x, other_y) = places[upper.id], places[lower.id]
         if abs(x - other_x) < WIDTH and other_y - y < height(upper):
-            return None
-    return places
+            return True
+    return False
 
 
 def _layered(

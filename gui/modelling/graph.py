@@ -2,14 +2,18 @@
 
 from collections.abc import Collection, Mapping
 
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+
 from hdsb import Engine, Network
 from hdsb.editing.relatives import neighbourhood
+from hdsb.editing.structure import place_nodes
 from hdsb.network import Array
 from hdsb.reasoning.wording import percent
 
-from ..graph_canvas import GraphCanvas, state_lines
-from ..graph_items import Look
-from ..graph_layout import MOST_SHOWN_WHOLE, Layout, lay_out
+from ..graph_canvas import SLIP, GraphCanvas, state_lines
+from ..graph_items import Look, NodeItem
+from ..graph_layout import MOST_SHOWN_WHOLE, Layout, lay_out, overlap
 from ..theme import Tone, is_dark
 from .document import Document
 
@@ -28,6 +32,8 @@ class EditorGraph(GraphCanvas):
         self._document = document
         self._wanted: tuple[Network, frozenset[str], frozenset[str]] | None = None
         self._priors: dict[str, Array] = {}
+        #: The box under the pressed button, where it stood, and the point that it is held by.
+        self._held: tuple[NodeItem, QPointF, QPointF] | None = None
         self.node_picked.connect(self._pick)
         self.regrouped.connect(self.present)
 
@@ -55,6 +61,42 @@ class EditorGraph(GraphCanvas):
             document.drawing.ask("layout", lambda: lay_out(*wanted), laid_out, document.report)
         self._dress()
         self._reveal()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        at = event.position().toPoint()
+        item, whole = self._item_at(at), len(self._document.network.nodes) <= MOST_SHOWN_WHOLE
+        if whole and event.button() == Qt.MouseButton.LeftButton and isinstance(item, NodeItem):
+            self._held = item, item.pos(), self.mapToScene(at) - item.pos()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = event.position().toPoint()
+        if not (self._held and event.buttons() & Qt.MouseButton.LeftButton):
+            super().mouseMoveEvent(event)
+            return
+        item, start, grip = self._held
+        dragged = (at - self._pressed_at).manhattanLength() >= SLIP
+        item.setPos(self.mapToScene(at) - grip if dragged else start)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        held, self._held = self._held, None
+        super().mouseReleaseEvent(event)
+        if held and held[0].pos() != held[1]:
+            self._put_down(*held[:2])
+
+    def _put_down(self, item: NodeItem, start: QPointF) -> None:
+        """Every box gets its place, so that the rest stay as they were laid out."""
+        places = {name: box.pos().toPoint() for name, box in self.nodes.items()}
+        # Other programs draw nothing left of or above the origin.
+        left = min(0, *(place.x() for place in places.values()))
+        top = min(0, *(place.y() for place in places.values()))
+        corners = {name: (float(p.x() - left), float(p.y() - top)) for name, p in places.items()}
+        if overlap((box.node for box in self.nodes.values()), corners):
+            item.setPos(start)
+            self._document.report("That would cover another box, so it was put back.")
+            return
+        self._pick(item.node.id)
+        self._document.edit(f"move {item.node.label}", lambda net: place_nodes(net, corners))
 
     def _pick(self, name: str) -> None:
         # The box may be that of a node which the last edit removed.

@@ -1,6 +1,6 @@
 """Adding, removing and renaming nodes, and the arcs between them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace as replace_line
 
 import numpy as np
@@ -62,6 +62,13 @@ def add_node(
     for parent in parents:
         edited = add_arc(edited, parent, node.id)
     return edited
+
+
+def place_nodes(network: Network, places: Mapping[str, tuple[float, float]]) -> Network:
+    """Where their boxes are drawn. It changes no figure, so the network's checks still stand."""
+    moved = (name for name, place in places.items() if network.nodes[name].position != place)
+    changed = {name: replace(network.nodes[name], position=places[name]) for name in moved}
+    return rebuilt(network, changed) if changed else network
 
 
 def _new_node(name: str, role: Role, states: Sequence[str]) -> Node:

@@ -76,6 +76,14 @@ class Modeller(User):
         assert event.dropAction() == Qt.DropAction.CopyAction
         self.settle()
 
+    def drag(self, node, offset):
+        graph, top = self.editor.nodes.graph, self.editor.windowHandle()
+        start = graph.viewport().mapTo(self.editor, graph.place_of(node))
+        QTest.mousePress(top, LEFT, pos=start)
+        QTest.mouseMove(top, start + offset)
+        QTest.mouseRelease(top, LEFT, pos=start + offset)
+        self.settle()
+
     def edit(self, network):
         """Open it from a file, which is returned."""
         path = Path(os.environ["HDSB_HOME"], "clinic.hdsb")

@@ -2,7 +2,7 @@ from threading import Event
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
@@ -126,6 +126,31 @@ def test_a_table_is_pasted_by_its_names_and_copied(user):
     user.keys("Ctrl+Z")
     user.press("Copy the table")
     assert clipboard.text() == "Flu\tyes\tno\nyes\t0.7\t0.3\nno\t0.05\t0.95\n"
+
+
+def test_a_dragged_box_stays_where_it_is_put_until_that_is_undone(user):
+    def apart():
+        return (graph.nodes["Cough"].pos() - graph.nodes["Flu"].pos()).toPoint()
+
+    path = user.edit(flu())
+    graph, about = user.editor.nodes.graph, user.network.about
+    graph.zoom(1 / graph.transform().m11())
+    before = apart()
+    user.drag("Cough", -before)
+    assert "cover another box" in user.message
+    assert (apart(), user.editor.document.unsaved) == (before, False)
+    user.drag("Cough", QPoint(40, 60))
+    assert apart() == before + QPoint(40, 60)
+    assert user.network.about == about
+    user.keys("Ctrl+S", "Ctrl+M")
+    user.enter("Fever")
+    assert apart() == before + QPoint(40, 60)
+    assert graph.place_of("Fever").y() > graph.place_of("Cough").y()
+    assert hdsb.load(path).nodes["Cough"].position == (40, before.y() + 60)
+    user.keys("Ctrl+Z", "Ctrl+Z")
+    assert apart() == before
+    user.keys("Ctrl+F", "Down")
+    assert user.editor.nodes.nodes.hasFocus()
 
 
 def test_strengths_make_a_noisy_or(user):
