@@ -3,7 +3,7 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
 
 import hdsb
 from hdsb.case.store import Store
@@ -148,6 +148,13 @@ def test_a_spreadsheet_is_learned_from_or_refits_and_opens_unsaved(user, tmp_pat
     user.press("Open in the editor")
     assert user.network.nodes["Cough"].parents == ("Flu",)
     assert user.editor.document.unsaved
+
+
+def test_the_editor_is_made_ready_while_the_menu_is_read(user):
+    assert "commands" not in vars(user.window.modelling)
+    user.menu("Network")
+    QApplication.activePopupWidget().close()
+    assert "commands" in vars(user.window.modelling)
 
 
 def test_start_up_imports_none_of_the_editor():
