@@ -18,8 +18,9 @@ from .tab import Tab
 
 MOST_LISTED = 2000
 _HINT = (
-    "Each line gives a finding's chance with a diagnosis against without it. A table whose rows "
-    "are in the wrong order shows as a line that no clinician would accept. Enter opens it."
+    "Each line gives a finding's chance with a diagnosis, against its node's normal state (with "
+    "none, all the other states). Rows in the wrong order show as a line that no clinician would "
+    "accept. Enter opens its table."
 )
 
 
