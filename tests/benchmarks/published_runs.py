@@ -1,6 +1,7 @@
 """The training and evaluation behind docs/published.md. Each result is kept in a work folder."""
 
 import json
+import random
 import sys
 from functools import cache, wraps
 from time import process_time
@@ -57,6 +58,7 @@ def trained(data, work, name, method, *switches):
     without = tuple(Part(part) for part in switches if part != "double")
     settings = Settings(Method(method), usual_rounds(len(cohort)), 0, without, "double" in switches)
     checkpoint, started = work / f"{' '.join([name, method, *switches])}.checkpoint", process_time()
+    checkpoint.unlink(missing_ok=True)
     run = Run(cohort, settings, checkpoint)
     list(run.rounds())
     if not switches:
@@ -92,11 +94,13 @@ def policy(data, work, name, method):
 
 @kept
 def evaluated(data, work, name, method):
-    """As `hdsb evaluate --pace quick` does. `method` may also be a pace of the bundled policy."""
-    network, _, test = task(data, name)
+    """As `hdsb evaluate --pace quick --patients 2000` does. `method` may also be a pace."""
+    network, _, everyone = task(data, name)
+    test = random.Random(0).sample(everyone, min(len(everyone), 2000))
     if method in tuple(Pace):
         return at_pace(network, test, Pace(method))
-    return compare(Trial(network, (policy(data, work, name, method),), Pace.QUICK), test)[0].figures
+    trial = Trial(network, (policy(data, work, name, method),), Pace.QUICK)
+    return compare(trial, test, population=everyone)[0].figures
 
 
 @kept

@@ -63,7 +63,7 @@ class Dqn(Trainer):
         reward = torch.zeros(len(found))
         reward[asking] = torch.where(found[asking], rules.found, rules.not_found).float()
         starts = (turns.memory[:, 1] <= 1).nonzero()[:, 0]
-        earned = option_rewards(reward, starts, rules.controller_discount)
+        earned = option_rewards(reward * rules.shares_rewards, starts, rules.controller_discount)
         target, rate = copy.deepcopy(system), RATE * (1 - gone)
         controller, workers, classifier = self.optimisers
         for _ in range(UPDATES):

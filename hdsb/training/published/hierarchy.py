@@ -33,11 +33,13 @@ class Rules:
     worker_discount: float
     #: Whether a worker has an action that returns control.
     hands_back: bool
+    #: Whether the controller earns what its workers' questions do.
+    shares_rewards: bool
 
 
-FILTERS_RULES = Rules(25, 1, -1, 44, -44, 0.95, 0.95, hands_back=False)
+FILTERS_RULES = Rules(25, 1, -1, 44, -44, 0.95, 0.95, hands_back=False, shares_rewards=False)
 #: Eq. 8, with N = 28, t1 = 3 and t2 = 2.
-A_SIDDA_RULES = Rules(28, 2 * 28, 0, 3 * 28, 0, 0.9, 0.95, hands_back=True)
+A_SIDDA_RULES = Rules(28, 2 * 28, 0, 3 * 28, 0, 0.9, 0.95, hands_back=True, shares_rewards=True)
 
 
 class View(NamedTuple):
@@ -85,8 +87,7 @@ class Hierarchy(System):
         known = cohort.share(listed, of_case, count) > 0
         filtered = settings.has(Part.WORKER_FILTER)
         if filtered:
-            often = cohort.share(listed, cohort.disease, len(group)) >= filters.RARE
-            kept = cohort.share(often, group, count) > 0
+            kept = cohort.share(by_disease >= filters.RARE, group, count) > 0
             known = torch.where(kept.any(dim=1, keepdim=True), kept, known)
         # A group whose cases list nothing has no symptoms of its own to keep to.
         self.asks = questions.by_order(known | ~known.any(dim=1, keepdim=True))
