@@ -16,6 +16,11 @@ MAX_BYTES = 1000 * MEGABYTE
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
+def preload() -> None:
+    """Load onnxruntime now, and not with the first model."""
+    import onnxruntime  # noqa: F401
+
+
 class OnnxModel:
     """A model file, ready to run on one thread. It may be shared between threads."""
 
