@@ -25,22 +25,35 @@ _opened: dict[str, OnnxModel] = {}
 
 
 def chosen(path: Path, network: Network, *, keep: bool) -> ev.PolicySet:
-    """The event that puts the file to use. With `keep`, a copy serves the case after a restart.
+    """The event that puts the file to use. `keep` also does `keep_copy`.
 
     Raises an `HdsbError` if the file is no policy, or knows other findings than the network.
     """
-    model, content = open_policy(path), read_bytes(path, MAX_BYTES)
+    model = open_policy(path)
     if holds_one(model):
         _published(model, network)
-    digest = hashlib.sha256(content).hexdigest()
+    policy = ev.PolicySet(path.name, _digest(read_bytes(path, MAX_BYTES)))
+    _opened[policy.digest] = model
     if keep:
-        try:
-            _copy(digest).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise FileError(f"Cannot keep a copy of {path.name}: {error.strerror}.") from None
-        write_bytes(_copy(digest), content)
-    _opened.setdefault(digest, model)
-    return ev.PolicySet(path.name, digest)
+        keep_copy(policy)
+    return policy
+
+
+def keep_copy(policy: ev.PolicySet) -> None:
+    """So that a file that this process has opened still serves its case after a restart."""
+    if not (model := _opened.get(policy.digest)):
+        return
+    copy = _copy(policy.digest)
+    if _is_kept(policy.digest):
+        return
+    content = read_bytes(model.path, MAX_BYTES)
+    if _digest(content) != policy.digest:
+        raise FileError(f"{model.path} has changed since it was chosen. Choose it again.")
+    try:
+        copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(f"Cannot keep a copy of {policy.name}: {error.strerror}.") from None
+    write_bytes(copy, content)
 
 
 def policy_of(state: State) -> Policy | None:
@@ -49,7 +62,7 @@ def policy_of(state: State) -> Policy | None:
         return None
     try:
         if digest not in _opened:
-            if hashlib.sha256(read_bytes(_copy(digest), MAX_BYTES)).hexdigest() != digest:
+            if not _is_kept(digest):
                 return None
             _opened[digest] = open_policy(_copy(digest))
         if not holds_one(model := _opened[digest]):
@@ -84,3 +97,11 @@ _published = lru_cache(8)(Published)
 
 def _copy(digest: str) -> Path:
     return home() / "policies" / f"{digest}.onnx"
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _is_kept(digest: str) -> bool:
+    return _copy(digest).is_file() and _digest(read_bytes(_copy(digest), MAX_BYTES)) == digest

@@ -18,6 +18,7 @@ from . import events as ev
 from .case import Case, wall_clock
 from .log import Log
 from .packing import pack_network, unpack_network
+from .policies import keep_copy
 from .state import who
 
 VERSION = 1
@@ -100,6 +101,7 @@ class Store:
         content = pack_network(case.network)
         digest = hashlib.sha256(content).hexdigest()
         log = case.log
+        keep_copy(log.state.policy)
         with self._writing("The case was not saved"):
             if self.holds(case.id):
                 raise CaseError("This case is already in the list.")

@@ -119,6 +119,15 @@ def test_a_change_that_the_probe_cannot_see_is_still_refused(folder, tmp_path):
         open_policy(tmp_path / "p.onnx")
 
 
+def test_a_policy_chosen_before_the_case_is_stored_is_kept_too(tmp_path):
+    case, store = case_with(ward_network(), Cough="yes"), Store(tmp_path / "cases.sqlite")
+    case.use_policy(bundled_policy().path)
+    store.add(case)
+    policies._opened.clear()
+    assert store.open(case.id).assess().policy_note.startswith("Suggested by")
+    store.close()
+
+
 def test_a_file_of_the_bundled_kind_serves_any_network():
     case = case_with(ward_network(), Cough="yes")
     before = case.assess().next_steps
