@@ -1,8 +1,9 @@
 """Install HDSB into .venv beside this file if need be, then run it.
 
-python3 run.py            open the window
-python3 run.py test       run the tests; further arguments go to pytest
-python3 run.py ARGUMENTS  anything else goes to the `hdsb` command
+python3 run.py             open the window
+python3 run.py test        run the tests; further arguments go to pytest
+python3 run.py installers  build this system's installers into dist/
+python3 run.py ARGUMENTS   anything else goes to the `hdsb` command
 """
 
 import os
@@ -54,6 +55,8 @@ def test(arguments: list[str]) -> int:
 def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         return test(arguments[1:])
+    if arguments[:1] == ["installers"]:
+        return subprocess.call([*interpreter(), str(ROOT / "packaging/build.py"), *arguments[1:]])
     install("")
     return subprocess.call([PYTHON, "-P", "-m", "hdsb", *arguments])
 

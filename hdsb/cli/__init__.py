@@ -1,5 +1,7 @@
 """The `hdsb` command."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -43,6 +45,8 @@ app.add_typer(train.app, name="train")
 
 def main() -> None:
     _prepare_streams()
+    # Python's last collection would take a tenth of a short command's time.
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:]
     # "Open with", and a drop on the program's icon, give a file alone. No command has a dot.
     if len(arguments) == 1 and Path(arguments[0]).suffix and not arguments[0].startswith("-"):
