@@ -84,5 +84,4 @@ def _without_time(case: Case, text: str) -> tuple[str, datetime | None]:
 
 def _bare(node: Node, answer: str) -> str:
     """What a name with no value means. Naming a diagnosis must not make it evidence."""
-    yes_or_no = node.has_state("yes") and node.has_state("no")
-    return answer if yes_or_no and node.role is not Role.DIAGNOSIS else ""
+    return answer if node.is_yes_or_no and node.role is not Role.DIAGNOSIS else ""

@@ -53,10 +53,6 @@ def _outdated(text: str) -> str:
     return BEFORE + text.removeprefix(BEFORE)
 
 
-def parent_states(network: Network, node: Node) -> dict[str, tuple[str, ...]]:
-    return {parent: network.nodes[parent].states for parent in node.parents}
-
-
 def node_of(network: Network, name: str) -> Node:
     """The node, without a rule that no longer gives its table: only the table is reasoned with."""
     node = network.nodes[name]
@@ -79,7 +75,7 @@ def with_rule_if_true(network: Network, name: str, rule: Noisy | None) -> Networ
 def _table_of(network: Network, node: Node, rule: Noisy) -> Array | None:
     """The rule's table, if that is the node's own to within rounding."""
     try:
-        table = rule.checked_table(node.id, node.states, parent_states(network, node))
+        table = rule.checked_table(node.id, node.states, network.parent_states(node))
     except NetworkError:
         return None
     return table if np.allclose(table, node.table, rtol=1e-9, atol=1e-15) else None

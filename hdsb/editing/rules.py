@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import BadValueError
 from ..network import Array, Network, Node
 from ..network.noisy import Link, Noisy
-from .change import altered, node_of, parent_states, rebuilt, refigured, unchecked
+from .change import altered, node_of, rebuilt, refigured, unchecked
 from .typed import read_number, read_probability
 
 
@@ -60,7 +60,7 @@ def rule_from(levels: Sequence[str], lines: Sequence[Line]) -> Noisy:
 def set_rule(network: Network, name: str, rule: Noisy) -> Network:
     """The node's table is made anew from the rule."""
     node = network.nodes[name]
-    table = rule.checked_table(node.id, node.states, parent_states(network, node))
+    table = rule.checked_table(node.id, node.states, network.parent_states(node))
     if np.array_equal(table, node.table):
         return rebuilt(network, {node.id: altered(node, noisy=rule)})
     return rebuilt(network, {node.id: refigured(node, table, rule)}, unchecked(network.about))
@@ -87,7 +87,7 @@ def rule_form(network: Network, name: str) -> tuple[tuple[str, ...], list[Line]]
 def misfit(network: Network, name: str, rule: Noisy) -> float:
     """The most by which the rule would change a figure of the node's table."""
     node = network.nodes[name]
-    table = rule.checked_table(node.id, node.states, parent_states(network, node))
+    table = rule.checked_table(node.id, node.states, network.parent_states(node))
     return float(np.abs(table - node.table).max())
 
 

@@ -14,7 +14,6 @@ from ..inference import Engine
 from ..network import Array, Diagnosis, Network, Node, Role
 from ..reasoning.wording import percent
 from .arrays import sum_of_others
-from .relatives import upstream
 
 #: A smaller change in a finding's probability is not listed.
 LEAST_CHANGE = 0.01
@@ -61,7 +60,7 @@ def sense_check(network: Network, least: float = LEAST_CHANGE) -> tuple[Effect, 
         if joints is None:
             text = f"{finding.label} is not checked: exact inference would need too much memory."
             remarks.append(Effect(text, finding=finding.id))
-            unsettled |= upstream(network, [finding.id])
+            unsettled |= network.upstream(finding.id)
         for name, joint in (joints or {}).items():
             node = network.nodes[name]
             absent = _absent(node, joint)
@@ -125,7 +124,7 @@ def _effect(diagnosis: Diagnosis, finding: Node, present: Array, absent: Array) 
     with_it, without = present / present.sum(), absent / absent.sum()
     risen = int(np.argmax(with_it - without))
     doubtful = finding.states[risen] == finding.normal
-    if len(finding.states) == 2 and finding.has_state("yes") and finding.has_state("no"):
+    if len(finding.states) == 2 and finding.is_yes_or_no:
         named = finding.states.index(finding.state("yes"))
         how = "more likely" if named == risen else "less likely"
     else:

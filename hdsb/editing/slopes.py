@@ -16,7 +16,6 @@ from ..errors import TooLargeError
 from ..inference.arithmetic import log
 from ..inference.elimination import eliminate
 from ..network import Array, Network
-from .relatives import upstream
 
 #: The cells of all the working tables together, at 8 bytes each.
 MAX_WORK = 40_000_000
@@ -45,7 +44,7 @@ def log_slopes(
     P is the probability of the findings, given as state indices, with the states of other nodes
     counted by `weights`. The nodes that are left out have no bearing on it.
     """
-    bearing = upstream(network, [*findings, *weights])
+    bearing = network.upstream(*findings, *weights)
     nodes = [node for node in network.nodes.values() if node.id in bearing]
     fixed = {node.id: 0 for node in nodes if len(node.states) == 1} | dict(findings)
     number = {node.id: i for i, node in enumerate(nodes)}

@@ -1,11 +1,10 @@
 """Adding, removing, renaming and reordering a node's states."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace as replace_line
+from copy import replace
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
 
 from ..errors import BadValueError
 from ..network import Measure, Network, Node
@@ -177,7 +176,7 @@ def _following(network: Network, node: Node, sources: Mapping[str, str]) -> dict
                     lines.append(line)
                 else:
                     now = (new for new, old in sources.items() if old == line.state)
-                    lines += [replace_line(line, state=state) for state in now]
+                    lines += [replace(line, state=state) for state in now]
             rule = rule_from(rule.levels, lines)
         changed[child.id] = altered(child, table=table, noisy=rule)
     return changed

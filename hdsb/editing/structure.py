@@ -1,10 +1,9 @@
 """Adding, removing and renaming nodes, and the arcs between them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace as replace_line
+from copy import replace
 
 import numpy as np
-from msgspec.structs import replace
 
 from ..errors import BadValueError, NetworkError, TooLargeError
 from ..network import About, Array, Network, Node, Role, bundled_names
@@ -16,13 +15,11 @@ from .change import (
     new_name,
     node_names,
     node_of,
-    parent_states,
     rebuilt,
     refigured,
     unchecked,
 )
 from .meaning import USUAL_STAGE, relabelled
-from .relatives import upstream
 from .rules import lines_of, rule_from, without_parent
 from .slopes import prior
 
@@ -112,7 +109,7 @@ def rename_node(network: Network, name: str, new: str) -> Network:
         if old in other.parents or other.gate == old:
             rule = other.noisy and rule_from(
                 other.noisy.levels,
-                [replace_line(line, parent=swap(line.parent)) for line in lines_of(other.noisy)],
+                [replace(line, parent=swap(line.parent)) for line in lines_of(other.noisy)],
             )
             parents, gate = tuple(map(swap, other.parents)), other.gate and swap(other.gate)
             changed[other.id] = altered(other, parents=parents, gate=gate, noisy=rule)
@@ -131,7 +128,7 @@ def possible_parents(network: Network, name: str) -> list[Node]:
 
 def possible_children(network: Network, name: str) -> list[Node]:
     node = network.nodes[name]
-    barred = upstream(network, [node.id]).union(network.children[node.id])
+    barred = network.upstream(node.id).union(network.children[node.id])
     return [other for other in network.nodes.values() if other.id not in barred]
 
 
@@ -145,7 +142,7 @@ def add_arc(network: Network, parent: str, child: str) -> Network:
     check_room(network, below.table.size * (len(above.states) - 1), len(below.parents) + 1)
     table = below.table[..., None, :].repeat(len(above.states), axis=-2)
     if below.noisy:
-        given = parent_states(network, below) | {above.id: above.states}
+        given = network.parent_states(below) | {above.id: above.states}
         table = below.noisy.checked_table(below.id, below.states, given)
     return rebuilt(
         network, {below.id: altered(below, parents=(*below.parents, above.id), table=table)}
@@ -173,7 +170,7 @@ def _weights(network: Network, node: Node) -> Array:
 
 
 def _without(network: Network, child: Node, parent: Node, weights: Array) -> Node:
-    given = parent_states(network, child)
+    given = network.parent_states(child)
     del given[parent.id]
     rule = child.noisy and without_parent(child.noisy, child, parent, weights)
     if rule:

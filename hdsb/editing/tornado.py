@@ -13,7 +13,7 @@ from ..inference.evidence import Findings, read_evidence
 from ..network import Array, Diagnosis, Network, Node
 from ..reasoning.wording import listing
 from .arrays import shares, sum_of_others
-from .change import node_of, parent_states
+from .change import node_of
 from .rules import Line, lines_of, rule_from
 from .slopes import log_slopes
 from .tables import condition
@@ -146,7 +146,7 @@ def _rule_bars(
     network: Network, node: Node, slopes: Array, spread: Spread, now: float
 ) -> Iterator[Bar]:
     assert node.noisy
-    levels, parents = node.noisy.levels, parent_states(network, node)
+    levels, parents = node.noisy.levels, network.parent_states(node)
     lines = lines_of(node.noisy)
     for row, line in enumerate(lines):
         for column, figure in enumerate(line.figures):

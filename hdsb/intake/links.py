@@ -51,8 +51,9 @@ class Links:
         return {term for link in abnormal for term, present, _ in link.conditions if present}
 
 
-def is_yes_or_no(node: Node) -> bool:
-    return node.has_state("yes") and node.has_state("no")
+def denied_state(node: Node) -> str | None:
+    """The state that a denial of the node means, if any."""
+    return node.state("no") if node.is_yes_or_no else node.normal
 
 
 @lru_cache(maxsize=8)
@@ -74,7 +75,7 @@ def links_of(network: Network, reader: Reader) -> Links:
             links.by_node.setdefault(node.id, []).append(link)
             for term, _, _ in link.conditions:
                 links.by_term.setdefault(term, []).append(link)
-    numeric = [node for node in nodes if node.measure or not is_yes_or_no(node)]
+    numeric = [node for node in nodes if node.measure or not node.is_yes_or_no]
     _link_measures(links, numeric, reader)
     return links
 
@@ -101,7 +102,7 @@ def _as_stated(node: Node, meaning: str | dict[str, str]) -> list[Link]:
 
 
 def _any_of(node: Node, terms: list[str]) -> list[Link]:
-    normal = node.state("no") if is_yes_or_no(node) else node.normal
+    normal = denied_state(node)
     if normal is None or not terms:
         return []
     others = tuple(state for state in node.states if state != normal)

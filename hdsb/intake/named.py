@@ -9,7 +9,7 @@ from ..network.names import fold
 from .claims import Claim, Weight, value_claim, weigh
 from .context import Context, Setting
 from .lexicon import Piece, Span
-from .links import Links, is_yes_or_no
+from .links import Links, denied_state
 from .mentions import AMBIGUOUS
 from .reader import Passage, Reader
 from .values import Value
@@ -70,7 +70,7 @@ def _claim(
     if state:
         weight, remark = weigh(context)
         return Claim(node, (state[0],), weight, (state[1],), remark)
-    normal = node.state("no") if is_yes_or_no(node) else node.normal
+    normal = denied_state(node)
     if normal is None or node.measure:
         return None
     context = setting.context(setting.denied)
@@ -78,7 +78,7 @@ def _claim(
         context = Context.ABSENT if setting.denied else Context.PRESENT  # A risk factor lasts.
     weight, remark = weigh(context, AMBIGUOUS * setting.ambiguous)
     answers = (normal,) if setting.denied else tuple(s for s in node.states if s != normal)
-    if len(answers) > 1 or not (setting.denied or is_yes_or_no(node)):
+    if len(answers) > 1 or not (setting.denied or node.is_yes_or_no):
         weight, remark = min(weight, Weight.DOUBTFUL), "The text gives no state."
     return Claim(node, answers, weight, (span,), remark)
 
@@ -98,13 +98,13 @@ def _state_after(
         if state := _state(node, written):
             # The "no" of "cough no fever" is the fever's.
             ends = after == len(tokens) or not tokens[after].is_word
-            if ends or not (known or is_yes_or_no(node)):
+            if ends or not (known or node.is_yes_or_no):
                 return state, (piece.start, tokens[after - 1].end)
     return None
 
 
 def _state_before(passage: Passage, piece: Piece, node: Node) -> tuple[str, Span] | None:
-    last = passage.tokens[piece.first - 1] if piece.first and not is_yes_or_no(node) else None
+    last = passage.tokens[piece.first - 1] if piece.first and not node.is_yes_or_no else None
     state = last and _state(node, passage.parsed.text[last.start : last.end])
     return (state, (last.start, piece.end)) if last and state else None
 

@@ -142,6 +142,9 @@ class Network:
                 complaints[node.id, state] = node.describe(state) if states[1:] else node.label
         return complaints
 
+    def parent_states(self, node: Node) -> dict[str, tuple[str, ...]]:
+        return {parent: self.nodes[parent].states for parent in node.parents}
+
     def downstream(self, *sources: str) -> set[str]:
         """The ids of the sources and of all their descendants."""
         reached = set(sources)
@@ -150,12 +153,18 @@ class Network:
                 reached.update(self.children[node])
         return reached
 
+    def upstream(self, *ends: str) -> set[str]:
+        """The ids of the ends and of all their ancestors, on which alone they depend."""
+        waiting, reached = list(ends), set(ends)
+        while waiting:
+            parents = set(self.nodes[waiting.pop()].parents) - reached
+            reached |= parents
+            waiting += parents
+        return reached
+
     def upstream_part(self, *ends: str) -> Network:
         """These nodes and all their ancestors, which have the same probabilities on their own."""
-        kept = set(ends)
-        for node_id in reversed(self.order):
-            if node_id in kept:
-                kept.update(self.nodes[node_id].parents)
+        kept = self.upstream(*ends)
         nodes = (node for node in self.nodes.values() if node.id in kept)
         ungated = [msgspec.structs.replace(node, gate=None) for node in nodes]
         return Network(self.name, ungated, msgspec.structs.replace(self.about, complaints=()))
@@ -170,9 +179,8 @@ class Network:
         node = self.nodes[name]
         if node.noisy is None:
             return None
-        parents = {parent: self.nodes[parent].states for parent in node.parents}
         try:
-            table = node.noisy.checked_table(node.id, node.states, parents)
+            table = node.noisy.checked_table(node.id, node.states, self.parent_states(node))
         except NetworkError:
             return None
         return node.noisy if np.array_equal(table, node.table) else None
@@ -207,20 +215,13 @@ def bare_roles(parents: Mapping[str, Sequence[str]]) -> dict[str, dict[str, Any]
 
 
 def bare_network(
-    name: str,
-    tables: Mapping[str, tuple[Sequence[str], Sequence[str], Array]],
-    positions: Mapping[str, tuple[float, float]] | None = None,
+    name: str, tables: Mapping[str, tuple[Sequence[str], Sequence[str], Array]]
 ) -> Network:
     """A network from each node's (states, parents, table) alone, with its `bare_roles`."""
     roles = bare_roles({node_id: parents for node_id, (_, parents, _) in tables.items()})
     nodes = [
         Node.create(
-            node_id,
-            states=tuple(states),
-            parents=tuple(parents),
-            table=table,
-            position=(positions or {}).get(node_id),
-            **roles[node_id],
+            node_id, states=tuple(states), parents=tuple(parents), table=table, **roles[node_id]
         )
         for node_id, (states, parents, table) in tables.items()
     ]

@@ -136,6 +136,10 @@ class Node(Meaning, frozen=True, kw_only=True, eq=False, dict=True):
         """Whether it can be asked or ordered. Any node can be observed by hand."""
         return self.stage is not None
 
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.has_state("yes") and self.has_state("no")
+
     def is_abnormal(self, state: str) -> bool:
         return self.role is not Role.RISK_FACTOR and state != self.normal
 

@@ -41,18 +41,13 @@ def records(
 
 def opening(text: str, separator: str, count: int) -> list[Record]:
     """The first records that are not empty, as far as they can be read with this separator."""
-    reader = csv.reader(
-        io.StringIO(text[:1_000_000], newline=None), delimiter=separator, skipinitialspace=True
-    )
     found: list[Record] = []
-    start = 1
-    with suppress(csv.Error):
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                found.append((start, cells))
+    with suppress(FileError):
+        for record in records(text[:1_000_000], separator, "", strict=False):
+            if any(map(str.strip, record[1])):
+                found.append(record)
             if len(found) == count:
                 break
-            start = reader.line_num + 1
     return found
 
 

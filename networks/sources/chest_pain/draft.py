@@ -22,16 +22,12 @@ def draft_network(sources: Sources) -> Network:
 def with_rules(network: Network, rules: Mapping[str, Noisy]) -> Network:
     """The network with other figures for some of its nodes."""
     nodes = [
-        replace(node, noisy=rule, table=rule.table(node.states, parent_states(network, node)))
+        replace(node, noisy=rule, table=rule.table(node.states, network.parent_states(node)))
         if (rule := rules.get(node.id))
         else node
         for node in network.nodes.values()
     ]
     return Network(network.name, nodes, network.about)
-
-
-def parent_states(network: Network, node: Node) -> dict[str, tuple[str, ...]]:
-    return {parent: network.nodes[parent].states for parent in node.parents}
 
 
 def _node(node_id: str, sources: Sources) -> Node:

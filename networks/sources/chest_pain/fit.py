@@ -14,7 +14,7 @@ from hdsb import Engine
 from hdsb.network import Array, Network, Node, Role
 from hdsb.network.noisy import Link, Noisy
 
-from .draft import parent_states, with_rules
+from .draft import with_rules
 from .targets import Event, Kind, Target, likelihoods
 
 #: How far, in log-odds, an estimate is trusted, and how far each kind of published figure is.
@@ -47,7 +47,7 @@ def fit(draft: Network, targets: Sequence[Target]) -> Network:
 def _fit_node(engine: Engine, estimated: Node, targets: Sequence[Target]) -> Noisy:
     network, rule = engine.network, estimated.noisy
     assert rule is not None
-    parents = parent_states(network, estimated)
+    parents = network.parent_states(estimated)
     weights = _cell_weights(engine, network.nodes[estimated.id])
     published = np.array([_scale(target, target.value) for target in targets])
     spreads = np.array([_spread(target) for target in targets])
