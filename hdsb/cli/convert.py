@@ -10,12 +10,13 @@ from ..network import load, save
 from ..network.formats import WRITERS
 from ..reasoning.wording import printable
 from .check import opening_notes
+from .options import ForceOption
 
 
 def convert(
     network: Annotated[str, typer.Argument(help="A network file, or a bundled network's name.")],
     output: Annotated[Path, typer.Argument(help=f"The file to write: {', '.join(WRITERS)}.")],
-    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    force: ForceOption = False,
 ) -> None:
     """Write a network in another format, and say what that format cannot hold."""
     if output.exists() and not force:

@@ -6,22 +6,20 @@ from pathlib import Path
 
 import msgspec
 
-from ..case import Assessment, Case
+from ..case import Case
 from ..errors import BadValueError
 from ..exchange.case_table import CaseTable
-from ..learning.columns import some
+from ..network.names import some
 from ..reasoning.wording import printable
 from ..sheets.writing import as_csv, save_table
+from .diagnose_json import assessment_values
 from .progress import progress
 
 _MOST_NAMED = 20
 
 
 def diagnose_table(
-    table: CaseTable,
-    new_case: Callable[[], Case],
-    output: Path | None,
-    as_json: Callable[[Assessment], dict[str, object]] | None,
+    table: CaseTable, new_case: Callable[[], Case], output: Path | None, *, as_json: bool
 ) -> None:
     """All the results are written before any bad row is made an error."""
     for note in table.notes:
@@ -32,11 +30,8 @@ def diagnose_table(
             if result.problem:
                 bad.append((result.row.number, result.problem))
             if as_json:
-                values = (
-                    as_json(result.assessment)
-                    if result.assessment
-                    else {"red_flags": result.red_flags}
-                )
+                now = result.assessment
+                values = assessment_values(now) if now else {"red_flags": result.red_flags}
                 own = {"row": result.row.number, "not_used": table.copied(result.row)}
                 line = msgspec.json.encode(own | {"problem": result.problem or None} | values)
                 sys.stdout.write(f"{line.decode()}\n")
@@ -53,5 +48,5 @@ def diagnose_table(
     if bad:
         raise BadValueError(
             f"{len(bad):,} of the {count:,} rows of {table.sheet.title} could not be assessed "
-            f"({some((number for number, _ in bad), 5)}). The results say why, and hold the rest."
+            f"({some(number for number, _ in bad)}). The results say why, and hold the rest."
         )

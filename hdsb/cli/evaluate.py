@@ -5,7 +5,6 @@ import random
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import typer
 
 from ..errors import BadValueError, FileError
@@ -14,9 +13,11 @@ from ..files import write_bytes
 from ..inquiry.situation import Pace
 from ..learning.consultations import MAX_CASES, read_consultations
 from ..network import Network, load
+from ..pictures import FORMATS
 from ..reasoning.wording import listing, printable
+from .options import NetworkArgument, refuse
+from .output import print_json
 from .progress import progress
-from .tables import refuse
 
 _SIMULATED = 200
 #: Associations between symptoms are counted among so many simulated patients.
@@ -24,7 +25,7 @@ _POPULATION = 2000
 
 
 def evaluate(
-    network: Annotated[str, typer.Argument(help="A bundled network's name, or a file.")],
+    network: NetworkArgument,
     cases: Annotated[
         Path | None, typer.Option(help="An inquiry case file. Without it, patients are simulated.")
     ] = None,
@@ -62,7 +63,7 @@ def evaluate(
     """Compare inquiry policies on a case file or on simulated patients."""
     from ..evaluation import comparison, contenders, table
     from ..evaluation.physician import beside_physician
-    from ..evaluation.plot import FORMATS, picture
+    from ..evaluation.plot import picture
 
     if physician:
         refuse("--physician", {"plot": plot, "jobs": jobs})
@@ -88,8 +89,10 @@ def evaluate(
     title = printable(f"{loaded.title}: {len(chosen):,} {who}, {pace} pace")
 
     def show(results: object, text: str) -> None:
-        values = msgspec.json.encode({"title": title, "results": results})
-        print(msgspec.json.format(values).decode() if as_json else f"{title}\n\n{text}")
+        if as_json:
+            print_json({"title": title, "results": results})
+        else:
+            print(f"{title}\n\n{text}")
 
     if physician:
         with progress("Patients", len(chosen)) as advance:

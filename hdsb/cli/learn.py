@@ -10,9 +10,10 @@ from ..files import write_bytes
 from ..learning.options import Structure
 from ..network import load, save
 from ..network.names import quote
+from ..pictures import FORMATS
 from ..reasoning.wording import printable
+from .options import DecimalOption, ForceOption, SheetOption, check_output, refuse
 from .progress import progress_of, waiting
-from .tables import DecimalOption, ForceOption, SheetOption, check_output, refuse
 
 if TYPE_CHECKING:
     from ..learning.validation import Learned
@@ -68,12 +69,8 @@ def learn(
 ) -> None:
     """Learn a network from a table of cases, or refit one to it."""
     for_new: dict[str, object] = {"only": only, "keep": keep, "categories": categories}
-    for_new |= {
-        "cuts": cuts,
-        "normal": normal,
-        "structure": structure,
-        "every-column": every_column,
-    }
+    for_new |= {"cuts": cuts, "normal": normal, "structure": structure}
+    for_new |= {"every-column": every_column}
     for_tables: dict[str, object] = {"target": target, "sheet": sheet, "decimal": decimal}
     for_tables |= {"leave-out": leave_out, "refit": refit, "weight": weight, "folds": folds}
     for_tables |= {"seed": seed, "plot": plot}
@@ -96,7 +93,7 @@ def learn(
     else:
         refuse("a refit", for_new)
     if plot:
-        check_output(plot, plots.FORMATS, cases, force=force)
+        check_output(plot, FORMATS, cases, force=force)
     old = None if refit is None else load(refit)
     with waiting("Reading"):
         table = read_sheet(cases, sheet, decimal=decimal)

@@ -16,6 +16,7 @@ from ..files import MEGABYTE, read_text
 from ..network import load
 from ..reasoning.wording import printable
 from ..teaching import scenario as files
+from .options import NetworkArgument
 from .progress import progress
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def check(scenario: _Scenario) -> None:
 
 @app.command()
 def variants(
-    network: Annotated[str, typer.Argument(help="A bundled network's name, or a file.")],
+    network: NetworkArgument,
     folder: Path,
     diagnosis: Annotated[str | None, typer.Option(help="Without it, a mixture.")] = None,
     difficulty: files.Difficulty = files.Difficulty.MEDIUM,

@@ -13,8 +13,8 @@ from ..files import write_bytes
 from ..network import load
 from ..reasoning.wording import printable
 from ..training.published.settings import Method, Part, Settings, usual_rounds
+from .options import ForceOption, check_output, refuse
 from .progress import progress
-from .tables import ForceOption, check_output, refuse
 
 #: For the bundled kind. Each takes about 4 s.
 ROUNDS = 500

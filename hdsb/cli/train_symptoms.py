@@ -4,12 +4,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import msgspec
 import typer
 
 from ..errors import BadValueError, FileError, HdsbError
 from ..training.symptoms.settings import CBOW, SKIP_GRAM, Settings
 from ..ward.site import load_site
+from .options import JsonOption
+from .output import print_json
 from .progress import progress
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def symptoms(
         bool, typer.Option("--arabic-only", help="Remove English words, as the paper does.")
     ] = False,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = _USUAL.seed,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Train the model that suggests symptoms from text, and report on held-out texts."""
     from ..intake.reader import reader_for
@@ -79,7 +80,7 @@ def symptoms(
 
         report = train(examples, source, out, settings, show)
     if as_json:
-        print(msgspec.json.format(msgspec.json.encode(report)).decode())
+        print_json(report)
         return
     print(f"Wrote {out}: {report.labels:,} labels, from {report.training_texts:,} different texts.")
     if report.dropped_labels:

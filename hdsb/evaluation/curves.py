@@ -9,7 +9,7 @@ from ..network import Array
 from .inquiry import Inquiry
 from .metrics import Estimate, resampled_means
 
-_COST, _ACCURACY, _MISSED, _QUESTIONS = range(4)
+_COST, _ACCURACY, _MISSED = range(3)
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,9 @@ def _contrast(point: Array, curve: Array) -> tuple[float, float, float]:
     reached = int(np.searchsorted(best, point[_ACCURACY]))
     # The first crossing: the least that the other could spend for this accuracy.
     ends = curve[max(reached - 1, 0) : reached + 1]
-    cost, missed = (np.interp(point[_ACCURACY], ends[:, _ACCURACY], ends[:, i]) for i in (0, 2))
+    cost, missed = (
+        np.interp(point[_ACCURACY], ends[:, _ACCURACY], ends[:, i]) for i in (_COST, _MISSED)
+    )
     return (
         1 - point[_COST] / cost if cost else np.nan,
         point[_MISSED] - missed,

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..learning.calibration import bands_of, gaps
 from ..network import Array
 from .inquiry import Inquiry
 from .patients import Patient
 from .relevance import Relevance
 
 RESAMPLES = 1000
-_BINS = 10
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,7 @@ def summarise(
     ]
     estimates = ratios(parts)
     confidence = np.array([inquiry.confidence for inquiry in inquiries])
-    bins = np.minimum(confidence * _BINS, _BINS - 1).astype(int)[:, None] == np.arange(_BINS)
-    gap = resampled_means(bins * (confidence - [inquiry.right for inquiry in inquiries])[:, None])
+    gap = resampled_means(gaps(confidence, np.array([inquiry.right for inquiry in inquiries])))
     # Resampling adds noise, which only ever raises this figure. So its draws are centred on it.
     errors = np.abs(gap).sum(axis=1)
     errors[1:] = np.maximum(errors[1:] - np.median(errors[1:]) + errors[0], 0)
@@ -85,6 +84,6 @@ def summarise(
     for name in ("accuracy", "own accuracy", "top 3", "missed"):
         if estimate := estimates[name]:
             estimates[name] = widened.get(estimate.value, estimate)
-    spread = np.sqrt((confidence * (1 - confidence)) @ bins).sum()
+    spread = np.sqrt((confidence * (1 - confidence)) @ bands_of(confidence)).sum()
     by_chance = float(np.sqrt(2 / np.pi) * spread / len(inquiries))
     return estimates | {"calibration floor": Estimate(by_chance, by_chance, by_chance)}

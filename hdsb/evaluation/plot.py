@@ -1,26 +1,20 @@
 """Accuracy against cost, as a picture."""
 
-import io
 from collections.abc import Sequence
 from itertools import cycle
 from typing import TYPE_CHECKING
 
+from ..pictures import as_file, new_figure
 from .comparison import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-FORMATS = ("png", "svg", "pdf")
-
 
 def picture(results: Sequence[Result], title: str, kind: str) -> bytes:
-    """`kind` is one of `FORMATS`."""
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7, 4.4), layout="constrained")
+    figure = new_figure(7, 4.4)
     draw(figure.subplots(), results, title)
-    figure.savefig(content := io.BytesIO(), format=kind, dpi=130)
-    return content.getvalue()
+    return as_file(figure, kind)
 
 
 def draw(axes: Axes, results: Sequence[Result], title: str) -> None:

@@ -175,12 +175,11 @@ def _readings(
         units = [node.measure.unit, *node.measure.other_units, *node.measure.confusable]
     elif value.unit and node.measure:
         units = _qualified(node.measure, value.unit) or units
-    tail = f" on {value.treatment}" * bool(value.treatment) + f" at {value.time}" * bool(value.time)
     readings: dict[tuple[str | None, float | None], str] = {}
     errors = []
     for unit in units:
         written = "" if unit.startswith("/") and "/" in value.number else show_unit(unit)
-        answer = f"{value.number} {written}".strip() + tail
+        answer = f"{value.number} {written}".strip() + value.circumstances
         try:
             reading = read_value(case, node, answer)
             readings.setdefault((reading.state, reading.value), answer)
@@ -193,7 +192,7 @@ def _readings(
     states = {state for state, _ in readings}
     if len(readings) > 1 and len(states) == 1 and not required:
         # The unit is in doubt but the state is not, so the state alone is proposed.
-        return (f"{states.pop()}{tail}",), ""
+        return (f"{states.pop()}{value.circumstances}",), ""
     if value.unit:
         return tuple(readings.values()), f"Is it {' or '.join(readings.values())}?"
     return tuple(readings.values()), f"{quote(value.number)} has no unit. Which is it?"

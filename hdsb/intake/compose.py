@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from .lexicon import Piece
 from .tokens import is_arabic
@@ -120,7 +121,7 @@ class Composer:
         """Each feeling with the part that is its own. No piece is in two."""
         bonds: list[tuple[int, int]] = []
         taken: set[int] = set()
-        for index, (one, other) in enumerate(zip(self._places, self._places[1:], strict=False)):
+        for index, (one, other) in enumerate(pairwise(self._places)):
             if one in taken:
                 continue
             third = self._places[index + 2] if index + 2 < len(self._places) else None

@@ -322,13 +322,13 @@ def _headed_lists(pieces: Sequence[Piece], found: Sequence[Setting]) -> None:
             bulleted = bullet if bulleted is None else bulleted
             if bullet != bulleted or any(pieces[at].cued("presenting", "self") for at in line):
                 heading = None
-            for at in line if heading else ():
-                _inherit(found[at], heading)
+            else:
+                for at in line:
+                    _inherit(found[at], heading)
 
 
-def _inherit(setting: Setting, heading: Setting | None) -> None:
-    if heading:
-        setting.denial = Denial.DENIED if heading.denied else setting.denial
-        setting.other |= heading.other
-        setting.supposed |= heading.supposed
-        setting.past = setting.past or heading.past
+def _inherit(setting: Setting, heading: Setting) -> None:
+    setting.denial = Denial.DENIED if heading.denied else setting.denial
+    setting.other |= heading.other
+    setting.supposed |= heading.supposed
+    setting.past = setting.past or heading.past

@@ -9,7 +9,7 @@ from .tokens import Token
 _STOPS = frozenset(".!?;|•")
 #: A line at least this long, followed by a small letter, was wrapped and not ended.
 _WRAPPED = 55
-_DENIALS = ("denial", "list_denial", "not")
+DENIALS = ("denial", "list_denial", "not")
 
 
 @dataclass(frozen=True)
@@ -74,4 +74,4 @@ def _continues(pieces: Sequence[Piece], at: int) -> bool:
     last = pieces[at - 1]
     # In a form, "Fever: no" ends its line.
     answered = at > 1 and (pieces[at - 2].form in ":-?=" or pieces[at - 2].is_finding)
-    return last.form == "," or last.cued("and", "or") or (last.cued(*_DENIALS) and not answered)
+    return last.form == "," or last.cued("and", "or") or (last.cued(*DENIALS) and not answered)

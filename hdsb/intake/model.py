@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import batched
 from pathlib import Path
 from typing import Annotated, Any
 from zlib import crc32
@@ -88,9 +89,8 @@ class SymptomModel:
     def probabilities(self, words: Sequence[str]) -> NDArray[np.float32]:
         """One for each label. A long text is read in parts, and the highest is kept."""
         best = np.zeros(len(self.card.labels), np.float32)
-        for start in range(0, len(words), MOST_WORDS):
-            ids = self._encode(words[start : start + MOST_WORDS])
-            found = self._model.run({"ids": ids[None]})[0]
+        for part in batched(words, MOST_WORDS, strict=False):
+            found = self._model.run({"ids": self._encode(part)[None]})[0]
             if found.shape != (1, len(best)) or not np.isfinite(found).all():
                 raise self._model.damaged("its answers do not fit its labels")
             np.maximum(best, found[0], out=best)

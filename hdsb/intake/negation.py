@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from .layout import Layout
+from .layout import DENIALS, Layout
 from .lexicon import Piece
 from .tokens import is_arabic
 
 #: How many unknown words a denial passes over. Arabic is often written with no stops.
 _REACH, _ARABIC_REACH, _LIST_REACH = 5, 1, 8
 _LONGEST_ITEM = 3
-_OPENERS = ("denial", "list_denial", "not")
 
 
 class Denial(Enum):
@@ -102,7 +101,7 @@ def is_answer(pieces: Sequence[Piece], at: int) -> bool:
 
 def _opener(pieces: Sequence[Piece], at: int) -> str:
     piece = pieces[at]
-    cue = next((cue for cue in (*_OPENERS, "non") if cue in piece.cues), "")
+    cue = next((cue for cue in (*DENIALS, "non") if cue in piece.cues), "")
     if not cue or is_answer(pieces, at):
         return ""
     # "Fever absent, cough present" and "troponin negative": the word is spent on what went before.
@@ -203,8 +202,8 @@ def _look_ahead(pieces: Sequence[Piece], layout: Layout) -> list[_Ahead]:
     or_here = False
     for at in reversed(range(len(pieces))):
         piece, rest = pieces[at], found[-1]
-        if layout.stops[at] or piece.cued("but", "affirmed", "supposing", *_OPENERS):
-            rest, or_here = _Ahead(denies_again=piece.cued(*_OPENERS)), False
+        if layout.stops[at] or piece.cued("but", "affirmed", "supposing", *DENIALS):
+            rest, or_here = _Ahead(denies_again=piece.cued(*DENIALS)), False
         elif piece.cued("or"):
             rest, or_here = _Ahead(True, rest.denies_again), True
         elif piece.form == ",":

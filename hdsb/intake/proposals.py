@@ -14,7 +14,6 @@ from ..case.typed import read_value
 from ..case.validity import MAX_TEXT
 from ..errors import BadValueError
 from ..network import Node
-from ..network.units import show_unit
 from ..reasoning.wording import UNSTABLE
 from ..ward.site import Site
 from .claims import Claim, TermClaims, Weight, is_of_the_complaint, value_claim, weigh
@@ -241,7 +240,7 @@ def _outside_values(
 ) -> Iterator[Proposal]:
     seen = set()
     for value in values:
-        text = value_words(value)
+        text = value.words
         if value.context is Context.PRESENT and (value.measure, text) not in seen:
             seen.add((value.measure, text))
             flags = tuple(sorted(value_flags(case.state.terms.rules, vocabulary, value)))
@@ -250,16 +249,6 @@ def _outside_values(
             yield Proposal(
                 value.measure, None, option, (option,), ticked, spans, value.doubt, flags=flags
             )
-
-
-def value_words(value: Value) -> str:
-    """A value as the text gives it, with nothing converted."""
-    words = f"{value.level or value.number} {show_unit(value.unit)}".strip()
-    return (
-        words
-        + f" on {value.treatment}" * bool(value.treatment)
-        + f" at {value.time}" * bool(value.time)
-    )
 
 
 def _suggested(

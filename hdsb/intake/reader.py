@@ -14,8 +14,10 @@ from .lexicon import Lexicon, Piece, Span
 from .mentions import Hosts, Mention, Parsed, mentions_in
 from .quantities import Quantities
 from .tokens import Token, tokenise
-from .values import Value, ValueReader
-from .vocabulary import Vocabulary, load_vocabulary
+from .value_reader import ValueReader
+from .values import Value
+from .vocabulary import Vocabulary
+from .vocabulary_files import load_vocabulary
 
 
 @dataclass(frozen=True)

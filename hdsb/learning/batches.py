@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..inference import MAX_BYTES, Engine
-from ..inference.arithmetic import LOGARITHMIC
+from ..inference.arithmetic import LOGARITHMIC, log
 from ..inference.plan import Plan
 from ..inference.scopes import Scope
 from ..inference.tree import Tree
@@ -51,8 +51,7 @@ def batches(tree: Tree, codes: Codes, pause: Pause) -> Iterator[Batch]:
         place = places[column]
         # The last place, which is where an unknown falls, says nothing.
         logs = np.zeros((tree.cliques[place.host].cells, place.size + 1))
-        with np.errstate(divide="ignore"):
-            logs[:, :-1] = np.log(tree.cliques[place.host].readout[place.lines].T)
+        logs[:, :-1] = log(tree.cliques[place.host].readout[place.lines].T)
         factors.append((column, place.host, logs))
     for first in range(0, len(codes), at_once):
         pause()

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..errors import BadValueError, FileError, TooLargeError
-from ..network.names import Names, quote
+from ..network.names import Names, quote, some
 from ..sheets.cells import read_number
 from ..sheets.marks import Decimal
 from ..sheets.sheet import Progress, Row, Sheet, no_progress
 from . import screening
-from .columns import Categories, Codes, Column, Numbers, count_of, read_column, some
+from .columns import Categories, Codes, Column, Numbers, count_of, read_column, rows_of_each
 from .patients import patients_of
 from .scales import LEAST_SEEN, fit_scale
 
@@ -175,7 +175,7 @@ def sound_rows(sheet: Sheet) -> tuple[list[Row], list[str]]:
 
 
 def rows_named(rows: Sequence[Row]) -> str:
-    return f"row{'s' * (len(rows) > 1)} {some((row.number for row in rows), 5)}"
+    return f"row{'s' * (len(rows) > 1)} {some(row.number for row in rows)}"
 
 
 def _diagnosed(
@@ -184,7 +184,7 @@ def _diagnosed(
     """The rows whose diagnosis is common enough to learn."""
     found = read_column(sheet, rows, at, as_categories=True)
     assert isinstance(found, Categories)
-    sizes = np.bincount(found.codes + 1, minlength=len(found.values) + 1)[1:]
+    sizes = rows_of_each(found.codes, len(found.values))
     common = np.flatnonzero(sizes >= LEAST_CASES)
     heading = quote(found.heading)
     if len(common) < 2 or 2 * sizes[common].sum() < sizes.sum():
@@ -213,13 +213,13 @@ def _rare(column: Categories, rows: Sequence[Row], rare: Collection[bool]) -> st
     codes, firsts = np.unique(column.codes, return_index=True)
     first = dict(zip(codes.tolist(), firsts.tolist(), strict=True))
     found = (i for i, is_rare in enumerate(rare) if is_rare and i in first)
-    return some(f"{quote(column.values[i])} in row {rows[first[i]].number}" for i in found)
+    return some((f"{quote(column.values[i])} in row {rows[first[i]].number}" for i in found), 3)
 
 
 def _with_rare_values(column: Column, rows: Sequence[Row]) -> Column:
     if isinstance(column, Numbers) or column.is_yes_or_no:
         return column
-    if not (rare := _rare(column, rows, np.bincount(column.codes + 1)[1:] < LEAST_SEEN)):
+    if not (rare := _rare(column, rows, rows_of_each(column.codes) < LEAST_SEEN)):
         return column
     note = f"Seen under {LEAST_SEEN} times, so taken as unknown: {rare}."
     return Categories(column.heading, column.values, column.codes, notes=(note,))

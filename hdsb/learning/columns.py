@@ -3,15 +3,15 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import BadValueError
-from ..network import Array, names
-from ..network.names import fold, quote
+from ..network import Array
+from ..network.names import fold, quote, some
 from ..network.units import convert, same_unit
 from ..sheets.cells import Number, is_blank, is_number, read_number, yes_or_no
 from ..sheets.sheet import Row, Sheet, split_unit
@@ -104,13 +104,13 @@ def where(sheet: Sheet, row: Row, place: int) -> str:
     return f"{sheet.title}, row {row.number}, column {quote(sheet.header[place])}"
 
 
-def some(items: Iterable[object], most: int = 3) -> str:
-    """The first few, for a message."""
-    return names.some([*map(str, items)], most)
-
-
 def count_of(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def rows_of_each(codes: Codes, states: int = 0) -> Codes:
+    """How many rows have each code, for at least so many `states`. Unknowns are not counted."""
+    return np.bincount(codes + 1, minlength=states + 1)[1:]
 
 
 def _coded(cells: Sequence[str], codes: dict[str, int]) -> Codes:
@@ -163,7 +163,7 @@ def _numbers(
     notes = []
     if unread:
         bad = [(c, row) for c, row in zip(cells, rows, strict=True) if c in unread]
-        listed = some(f"{quote(cell)} in row {row.number}" for cell, row in bad)
+        listed = some((f"{quote(cell)} in row {row.number}" for cell, row in bad), 3)
         notes.append(f"Not a number{f' in {unit}' * bool(unit)}, so taken as unknown: {listed}.")
     for code in _PLACEHOLDERS:
         used = low == code

@@ -7,12 +7,12 @@ import numpy as np
 
 from ..errors import BadValueError, TooLargeError
 from ..network import About, Array, Naming, Network, Node, Role, Stage
-from ..network.names import fold
+from ..network.names import fold, some
 from ..sheets.sheet import Progress, no_progress, split_unit
 from . import selection
 from .batches import Pause, posteriors
 from .cases import Cases
-from .columns import UNKNOWN, Codes, count_of, some
+from .columns import UNKNOWN, Codes, count_of
 from .options import Structure
 from .screening import words_of
 from .selection import INNER_FOLDS, Fitted

@@ -1,16 +1,15 @@
 """The ROC and calibration plots of a check, for a file and for the window."""
 
-import io
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from ..pictures import as_file, new_figure
 from .validation import Check
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-FORMATS = ("png", "svg", "pdf")
 MOST_CURVES = 5
 #: A band of fewer cases is mostly chance, so it gets a dot but does not bend the line.
 _LEAST_ON_THE_LINE = 10
@@ -20,14 +19,10 @@ Style = tuple[str, str, str]
 
 
 def picture(check: Check, before: Check | None, kind: str) -> bytes:
-    """`kind` is one of `FORMATS`."""
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(9, 4.4), layout="constrained")
+    figure = new_figure(9, 4.4)
     styles = [(f"C{i}", marker, "-" if i % 2 == 0 else "--") for i, marker in enumerate("osD^vP")]
     draw(figure, check, before, styles, "black")
-    figure.savefig(content := io.BytesIO(), format=kind, dpi=130)
-    return content.getvalue()
+    return as_file(figure, kind)
 
 
 def draw(

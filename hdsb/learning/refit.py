@@ -10,13 +10,13 @@ import numpy as np
 from ..errors import BadValueError, HdsbError, TooLargeError
 from ..inference import Engine
 from ..network import Network, Node, Role
-from ..network.names import quote
+from ..network.names import quote, some
 from ..network.network import NOT_STATED
 from ..sheets.sheet import Progress, Row, Sheet, no_progress
 from . import em
 from .batches import log_probabilities, posteriors
 from .cases import LEAST_CASES, places, rows_named, sound_rows
-from .columns import UNKNOWN, Codes, count_of, some
+from .columns import UNKNOWN, Codes, count_of, rows_of_each
 from .matching import Match, match_columns
 from .patients import patients_of
 from .validation import FOLDS, Check, Learned, check_folds, deal_folds
@@ -164,7 +164,7 @@ def _possible(cases: LocalCases, notes: list[str], progress: Progress) -> Codes:
 
 def _checked(cases: LocalCases, kept: Codes, target: str | None) -> Node | None:
     def second_commonest(node: Node) -> int:
-        sizes = np.bincount(cases.known(node)[kept] + 1, minlength=3)[1:]
+        sizes = rows_of_each(cases.known(node)[kept], 2)
         return int(np.sort(sizes)[-2])
 
     if target is None:

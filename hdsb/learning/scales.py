@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..network import Array, Measure
-from .columns import UNKNOWN, Categories, Codes, Column, Numbers
+from .columns import UNKNOWN, Categories, Codes, Column, Numbers, rows_of_each
 
 #: A value seen less often than this may be a slip or a name, so it never becomes a state.
 LEAST_SEEN = 3
@@ -31,7 +31,7 @@ def fit_scale(
 ) -> Scale | None:
     """`classes` is the diagnosis in each of `rows`. None unless there are two states or more."""
     if isinstance(column, Categories):
-        seen = np.bincount(column.codes[rows] + 1, minlength=len(column.values) + 1)[1:]
+        seen = rows_of_each(column.codes[rows], len(column.values))
         kept = np.flatnonzero(seen >= (1 if column.is_yes_or_no else LEAST_SEEN))
         if len(kept) < 2:
             return None

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from ..errors import BadValueError
 from ..network import Array, Network
+from .calibration import bands_of, gaps
 from .columns import Codes
 
 FOLDS = 10
 MOST_FOLDS = 20
-BINS = 10
 
 
 @dataclass(frozen=True)
@@ -77,22 +77,17 @@ class Check:
     @cached_property
     def bands(self) -> tuple[Band, ...]:
         """Tenths of the disease's probability, or with several of the leading one's."""
-        if len(self.labels) == 2:
-            chosen = np.full(len(self.truth), self.plotted[0])
-        else:
-            chosen = self.probabilities.argmax(axis=1)
-        said = self.probabilities[np.arange(len(chosen)), chosen]
-        bins = np.minimum(said * BINS, BINS - 1).astype(int)
-        members: list[NDArray[np.bool_]] = [bins == each for each in np.unique(bins)]
+        said, came_true = self._claims
         return tuple(
-            Band(int(own.sum()), float(said[own].mean()), float((chosen == self.truth)[own].mean()))
-            for own in members
+            Band(int(own.sum()), float(said[own].mean()), float(came_true[own].mean()))
+            for own in bands_of(said).T
+            if own.any()
         )
 
     @property
     def calibration_error(self) -> float:
         """The mean gap between the probability given and how often it came true."""
-        return sum(b.cases * abs(b.predicted - b.observed) for b in self.bands) / len(self.truth)
+        return float(np.abs(gaps(*self._claims).mean(axis=0)).sum())
 
     @property
     def log_loss(self) -> float:
@@ -114,6 +109,12 @@ class Check:
             f"error {self.calibration_error:.3f}, and the likeliest answer right in "
             f"{self.accuracy:.1%} (always giving the commonest: {usual:.1%})"
         )
+
+    @cached_property
+    def _claims(self) -> tuple[Array, NDArray[np.bool_]]:
+        """The probability that is checked in each case, and whether it came true."""
+        chosen = self.plotted[0] if len(self.labels) == 2 else self.probabilities.argmax(axis=1)
+        return self.probabilities[np.arange(len(self.truth)), chosen], self.truth == chosen
 
     def _scores(self, state: int) -> Array:
         # Rounding error must not break ties between cases that are alike.

@@ -1,7 +1,7 @@
 """Matching what a user typed to a name, without regard to case."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from ..errors import UnknownNameError
 
@@ -19,8 +19,9 @@ def quote(text: str) -> str:
     return f"“{text if len(text) <= _LONGEST_ECHO else text[:_LONGEST_ECHO] + '…'}”"
 
 
-def some(names: Sequence[str], most: int = 5) -> str:
+def some(items: Iterable[object], most: int = 5) -> str:
     """The first few names, and how many more there are."""
+    names = [*map(str, items)]
     rest = f" and {len(names) - most:,} more" if names[most:] else ""
     return ", ".join(names[:most]) + rest
 

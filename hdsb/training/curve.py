@@ -1,15 +1,15 @@
 """A learning curve, as a picture."""
 
-import io
 from collections.abc import Sequence
 
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+
+from ..pictures import as_file, new_figure
 
 
 def curve_picture(title: str, measures: Sequence[str], points: Sequence[Sequence[float]]) -> bytes:
     """A PNG. Each point is a round and then a value for each of `measures`."""
-    figure = Figure(figsize=(7, 1.4 + 2 * len(measures)), layout="constrained")
+    figure = new_figure(7, 1.4 + 2 * len(measures))
     rounds, *columns = zip(*points, strict=True)
     panels = figure.subplots(len(measures), sharex=True, squeeze=False)[:, 0]
     for axes, measure, values in zip(panels, measures, columns, strict=True):
@@ -19,5 +19,4 @@ def curve_picture(title: str, measures: Sequence[str], points: Sequence[Sequence
     panels[-1].set_xlabel("Round")
     panels[-1].xaxis.set_major_locator(MaxNLocator(integer=True))
     figure.suptitle(title, parse_math=False)
-    figure.savefig(content := io.BytesIO(), format="png", dpi=130)
-    return content.getvalue()
+    return as_file(figure, "png")

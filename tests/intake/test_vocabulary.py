@@ -8,7 +8,8 @@ import hdsb
 from hdsb.errors import FileError
 from hdsb.intake.links import links_of
 from hdsb.intake.reader import reader_for
-from hdsb.intake.vocabulary import VARIETIES, check_names
+from hdsb.intake.vocabulary import VARIETIES
+from hdsb.intake.vocabulary_files import check_names
 from hdsb.network import bundled_names
 from hdsb.ward.site import Site
 from tests.benchmarks import text as benchmark

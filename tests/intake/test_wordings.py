@@ -3,6 +3,8 @@ import pytest
 import hdsb
 from hdsb.errors import BadValueError, TooLargeError
 from hdsb.intake import MAX_CHARACTERS
+from hdsb.intake.reader import reader_for
+from hdsb.ward.site import Site
 
 
 def present(text):
@@ -116,3 +118,18 @@ def test_text_past_the_limit_is_refused_and_text_at_it_is_read():
         hdsb.find_symptoms("x" * (MAX_CHARACTERS + 1))
     with pytest.raises(BadValueError, match="string"):
         hdsb.find_symptoms(b"cough")
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("K+ 4.1", ["Potassium 4.1"]),
+        ("Na+ 140, K+: 6.5 mmol/L", ["Sodium 140", "Potassium 6.5 mmol/L"]),
+        ("vitamin K + 5 others", []),
+        ("vitamin K+ 10 mg", []),
+        ("glucose+ 2", []),
+        ("K+", []),
+    ],
+)
+def test_an_ions_charge_does_not_part_it_from_its_number(text, values):
+    assert [f"{v.measure} {v.words}" for v in reader_for(Site()).read(text).values] == values

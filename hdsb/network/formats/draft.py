@@ -127,7 +127,7 @@ class Draft:
         nodes = [_node(node, entry, roles[node], spelt) for node, entry in self.entries.items()]
         said: dict[str, Any] = {"source": BARE.source, "costs": BARE.costs, **self.about}
         if self._notes:
-            notes = (f"{text}: {some(list(ids))}." for text, ids in self._notes.items())
+            notes = (f"{text}: {some(ids)}." for text, ids in self._notes.items())
             said["checks"] = " ".join([NOT_STATED, NOTED_ON_OPENING, *notes])
         title = "" if _PLACEHOLDER.fullmatch(self.title) else self.title
         comment = "\n\n".join(dict.fromkeys(filter(None, self.comments)))

@@ -1,14 +1,21 @@
-"""What the commands that read a table of cases share: options, and checks before the work."""
+"""The arguments and options that several commands share, and their checks before the work."""
 
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..errors import BadValueError, FileError
+from ..errors import BadValueError, FileError, TooLargeError
+from ..files import read_text
 from ..sheets.marks import Decimal
 
+#: Enough for the longest text that is read, in any script.
+_MAX_TEXT_BYTES = 250_000
+
+NetworkArgument = Annotated[str, typer.Argument(help="A bundled network's name, or a file.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 SheetOption = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The workbook's sheet. By default the first with a table."),
@@ -37,3 +44,18 @@ def check_output(path: Path, endings: tuple[str, ...], source: Path, *, force: b
         raise FileError(f"{path} is the table of cases. Write to another file.")
     if path.exists() and not force:
         raise FileError(f"{path} already exists. Give another name, or --force to replace it.")
+
+
+def given_text(text: str | None, file: Path | None = None) -> str:
+    """The text itself, a file's, or for "-" standard input's."""
+    if file and text is None:
+        return read_text(file, _MAX_TEXT_BYTES)
+    if file or text is None:
+        raise BadValueError("Give one text: in quotes, with --file, or as - for standard input.")
+    try:
+        content = sys.stdin.buffer.read(_MAX_TEXT_BYTES + 1) if text == "-" else text.encode()
+        if len(content) > _MAX_TEXT_BYTES:
+            raise TooLargeError(f"The text is larger than the limit of {_MAX_TEXT_BYTES:,} bytes.")
+        return content.decode("utf-8-sig")
+    except UnicodeError:
+        raise BadValueError("The text is not in the UTF-8 encoding.") from None
