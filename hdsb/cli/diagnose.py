@@ -16,8 +16,8 @@ from ..inquiry.situation import Pace
 from ..network import load
 from ..reasoning.wording import UNSTABLE
 from ..ward.site import load_site
-from .diagnose_json import assessment_values, text_values
-from .diagnose_text import enter_text, text_sections
+from .diagnose_json import assessment_values
+from .diagnose_text import enter_text, text_sections, text_values
 from .options import (
     DecimalOption,
     ForceOption,

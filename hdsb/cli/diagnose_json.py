@@ -1,12 +1,7 @@
 """`hdsb diagnose --json`: the names and values that it prints."""
 
-from typing import TYPE_CHECKING
-
 from ..case import Assessment
 from ..exchange import report
-
-if TYPE_CHECKING:
-    from ..intake.proposals import Proposals
 
 
 def assessment_values(now: Assessment) -> dict[str, object]:
@@ -31,19 +26,3 @@ def assessment_values(now: Assessment) -> dict[str, object]:
         "outside_scope": now.state.outside_scope,
         "not_covered": now.network.about.not_covered,
     }
-
-
-def text_values(read: Proposals) -> dict[str, object]:
-    proposals = [
-        {
-            "node": p.node and p.node.id,
-            "label": p.label,
-            "value": p.chosen and p.chosen.text,
-            "options": [option.answer for option in p.options],
-            "entered": p.ticked,
-            "spans": p.spans,
-            "remark": p.remark,
-        }
-        for p in read.proposals
-    ]
-    return {"proposals": proposals, "red_flags": read.red_flags}

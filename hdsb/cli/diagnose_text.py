@@ -45,3 +45,19 @@ def text_sections(read: Proposals, now: Assessment) -> list[report.Section]:
         report.Section("Not entered. Settle one with --finding", tuple(open_questions)),
     ]
     return [section for section in sections if section.lines]
+
+
+def text_values(read: Proposals) -> dict[str, object]:
+    proposals = [
+        {
+            "node": p.node and p.node.id,
+            "label": p.label,
+            "value": p.chosen and p.chosen.text,
+            "options": [option.answer for option in p.options],
+            "entered": p.ticked,
+            "spans": p.spans,
+            "remark": p.remark,
+        }
+        for p in read.proposals
+    ]
+    return {"proposals": proposals, "red_flags": read.red_flags}

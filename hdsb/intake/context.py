@@ -177,7 +177,7 @@ def _look_back(pieces: Sequence[Piece], layout: Layout, found: Sequence[Setting]
             if found[place].denial is Denial.NONE:
                 found[place].denial = Denial.PROBABLY
     elif piece.cued("ended_after") and found[at].denial is Denial.NONE:
-        if not _returns(pieces, layout, at) and not found[at].supposed:
+        if not _returns(pieces, at) and not found[at].supposed:
             for place in _preceding(pieces, at, reach=4 if piece.joined else 2):
                 found[place].ended = True
     elif piece.cued("past_after"):
@@ -235,7 +235,7 @@ def _stands_alone(pieces: Sequence[Piece], at: int) -> bool:
     return pieces[at].is_finding
 
 
-def _returns(pieces: Sequence[Piece], layout: Layout, at: int) -> bool:
+def _returns(pieces: Sequence[Piece], at: int) -> bool:
     """Whether it came back, or went only in part, or the verb has an object of its own."""
     rest = pieces[at + 1 : at + _LOOK_AHEAD]
     if any(piece.cued("returned") for piece in rest) or pieces[at - 1].cued("partly"):

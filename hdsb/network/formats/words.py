@@ -51,13 +51,9 @@ class Words:
                 return list(map(float, self.items))
         except ValueError:
             pass
-        for index, word in enumerate(self.items):
-            if not is_number(word):
-                hint = ". Write decimals with a point, and part figures with spaces" * ("," in word)
-                raise fault(
-                    self.line_of(index), f"expected a number but found {quote(word)}{hint}", node
-                )
-        return list(map(float, self.items))
+        index, word = next(pair for pair in enumerate(self.items) if not is_number(pair[1]))
+        hint = ". Write decimals with a point, and part figures with spaces" * ("," in word)
+        raise fault(self.line_of(index), f"expected a number but found {quote(word)}{hint}", node)
 
 
 def is_number(word: str) -> bool:
