@@ -8,6 +8,10 @@ from ..errors import BadValueError
 from .names import quote
 from .units import convert, same_unit, show_unit
 
+#: The units of time, longest first.
+_TIMES = ("a", "mo", "wk", "d", "h", "min")
+_MOST_COUNTED = 120
+
 
 class Measure(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """The unit (a UCUM code) and each state's range, from its low end up to but not its high end.
@@ -50,6 +54,15 @@ class Measure(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
         return f"a number in {shown}" if shown else "a number"
 
     def show(self, value: float) -> str:
+        """A value as people say it: "2 weeks", where the unit is years and that is exact."""
+        if self.unit in _TIMES and 0 < value < _MOST_COUNTED and (value < 2 or value * 4 % 1):
+            for unit in _TIMES[_TIMES.index(self.unit) :]:
+                count = round(convert(value, self.unit, unit) or 0)
+                if 0 < count <= _MOST_COUNTED and convert(count, unit, self.unit) == value:
+                    return f"{count} {show_unit(unit).removesuffix('s' if count == 1 else '')}"
+        return self._show_in_own_unit(value)
+
+    def _show_in_own_unit(self, value: float) -> str:
         unit = show_unit(self.unit)
         digits = f"{value:.10g}"
         # A converted value is shortened, unless that would move it into another range.
@@ -58,14 +71,14 @@ class Measure(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
         return f"{digits}{'' if unit[:1] in '%/' else ' '}{unit}"
 
     def show_range(self, state: str) -> str:
-        low, high = self.ranges[state]
+        (low, high), show = self.ranges[state], self._show_in_own_unit
         if low == self.limits[0]:
-            return f"under {self.show(high)}"
+            return f"under {show(high)}"
         if low == high:
-            return self.show(low)
+            return show(low)
         if (low, high) == max(self.ranges.values()):
-            return f"{self.show(low)} or more"
-        return f"{low:g} to under {self.show(high)}"
+            return f"{show(low)} or more"
+        return f"{low:g} to under {show(high)}"
 
     def in_own_unit(self, value: float, unit: str) -> float:
         for other, factor in self.other_units.items():
@@ -84,9 +97,9 @@ class Measure(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
         """The state whose range holds `value`, which is in this measure's unit."""
         state = self._state(value)
         if state is None:
-            low, high = self.limits
+            (low, high), show = self.limits, self._show_in_own_unit
             raise BadValueError(
-                f"{self.show(value)} is not plausible: expected {low:g} to {self.show(high)}. "
+                f"{show(value)} is not plausible: expected {low:g} to {show(high)}. "
                 "Check the number and its unit."
             )
         return state

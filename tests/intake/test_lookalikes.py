@@ -52,7 +52,7 @@ NUMBERS = {
     ],
     "a number may come in two parts": [
         ("5 y 3 mo girl", {"Age": "Under 18, 5.25 years", "Sex": "Female"}),
-        ("عمرها سنة ونص", {"Age": "Under 18, 1.5 years"}),
+        ("عمرها سنة ونص", {"Age": "Under 18, 18 months"}),
         ("حرارتي ٣٧ ونص", {"Temperature": "Normal, 37.5 °C"}),
     ],
     "only the patient's age and sex count": [

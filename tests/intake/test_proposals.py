@@ -47,7 +47,7 @@ def test_a_triage_line_fills_the_networks_ranges():
         ("حرارتي ٣٩٫٥", {"Temperature": "High, 39.5 °C"}),
         ("الضغط ۱۴۰ على ۹۰", {"Systolic blood pressure": "Normal, 140 mmHg"}),
         ("عمرها سنتين", {"Age": "Under 18, 2 years"}),
-        ("6-month-old girl", {"Age": "Under 18, 0.5 years", "Sex": "Female"}),
+        ("6-month-old girl", {"Age": "Under 18, 6 months", "Sex": "Female"}),
         ("Obs: 82/40", {"Systolic blood pressure": "Low, 82 mmHg"}),
         ("88% on air", {"Oxygen saturation": "Low, 88%"}),
         ("seen 12/03/2026, vision 20/40, takes 100/25 mg", {}),

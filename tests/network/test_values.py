@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import hdsb
+from hdsb.network import Measure
 from tests.clinic import disease, network_of, ward_network
 
 FEVER = ward_network().nodes["Fever"]
@@ -83,3 +84,31 @@ def test_a_name_that_fits_two_nodes_is_refused_unless_it_is_exact():
     assert network.nodes["AB"].table[0] == 0.2
     with pytest.raises(hdsb.HdsbError, match="could be “ab” or “AB”"):
         network.nodes["Ab"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("2 weeks", "2 weeks"),
+        ("10 days", "10 days"),
+        ("1 month", "1 month"),
+        ("1.5", "18 months"),
+        ("31 months", "31 months"),
+        ("1", "1 year"),
+        ("2.5", "2.5 years"),
+        ("0.1", "0.1 years"),
+        ("67", "67 years"),
+    ],
+)
+def test_an_age_is_shown_in_the_unit_that_people_would_say(typed, shown):
+    age = hdsb.load("acute-care").nodes["age"]
+    state, years = age.read(typed)
+    assert age.measure.show(years) == shown
+    assert age.read(shown) == (state, years)
+
+
+def test_both_ends_of_a_range_of_time_are_in_one_unit():
+    measure = Measure("a", {"new": (0, 0.25), "young": (0.25, 0.5), "older": (0.5, 1.5)})
+    assert measure.show_range("young") == "0.25 to under 0.5 years"
+    with pytest.raises(hdsb.HdsbError, match=r"expected 0 to 1\.5 years"):
+        measure.state(3)
