@@ -59,7 +59,7 @@ class HandoutDialog(Dialog):
                 return prepare(self._scenario).randomised(names, draw)
             return prepare(self._scenario).with_support(Support(support))
 
-        self._teach.run("Letting the policy play the patient", make, self._choose)
+        self._teach.run("HDSB is working up the patient", make, self._choose)
 
     def _arrange(self) -> None:
         self.experiment.setVisible(self.support.currentData() == _AT_RANDOM)

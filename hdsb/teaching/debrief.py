@@ -7,12 +7,13 @@ from ..case import Log
 from ..exchange.report import Line, Section
 from ..reasoning.model import Key
 from ..reasoning.wording import NOT_A_DEVICE, listing, percent
-from .replay import Frame, Progress, Worth, replay
+from .replay import Frame, Progress, replay
 from .rubric import HARM, SOUND, Score, amount, score_trace
 from .trace import Trace
 from .typed import step_label
 
 MOST_PLOTTED = 6
+_NO_HABIT = "No sign of premature closure, anchoring, ignoring base rates or redundant tests."
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +73,11 @@ class Debrief:
             Section(f"Debrief: {self.title}", (Line(who), *_outcome(self))),
             Section("Harmful steps", tuple(_harms(score)), urgent=True),
             Section("Can't-miss diagnoses left open", tuple(_open(trace)), urgent=True),
-            Section("Habits", tuple(habits) or (Line("None of the four named habits was seen."),)),
+            Section("Habits of reasoning", tuple(habits) or (Line(_NO_HABIT),)),
             Section("Required steps", tuple(_duties(score))),
             Section("Teaching points", tuple(map(Line, scenario.teaching_points))),
             Section("Score", tuple(_parts(score))),
-            Section("The policy, on the same patient", tuple(_par(trace))),
+            Section("How HDSB worked up the same patient", tuple(_par(trace))),
         ]
         return [section for section in sections if section.lines]
 
@@ -93,8 +94,8 @@ class Debrief:
         basis = (
             f"Scenario by: {trace.brief.scenario.author or 'not stated'}.",
             f"Probabilities and values come from the network {trace.log.network.title}. A step's "
-            "value is the bits that it could be expected to give about the differential, over its "
-            "cost. The policy also weighs safety, so it does not always take the best value.",
+            "value is how much it could be expected to tell about the differential, for its cost. "
+            "HDSB also weighs safety, so it does not always suggest the best value.",
             NOT_A_DEVICE,
         )
         return [*self.summary(), Section("Steps", steps), Section("Basis", tuple(map(Line, basis)))]
@@ -120,7 +121,7 @@ def share_text(share: float) -> str:
 
 
 def appraisal(frame: Frame) -> list[str]:
-    """What the step was worth against the best then, and what the policy would have done."""
+    """What the step was worth against the best then, and what HDSB would have done."""
     choice = frame.choice
     if choice is None:
         return []
@@ -129,22 +130,18 @@ def appraisal(frame: Frame) -> list[str]:
     elif choice.best is None or choice.share is None:
         worth = "No step could tell anything more by then."
     elif share_text(choice.share) == "best":
-        worth = f"Worth {_worth(choice.own)}: the best value then."
+        worth = f"For its cost of {choice.own.cost:g}, no step was likely to tell more."
     else:
         worth = (
-            f"Worth {_worth(choice.own)}: {share_text(choice.share)} of the best value then, "
-            f"{choice.best.label} ({_worth(choice.best)})."
+            f"Cost for cost, it was likely to tell {share_text(choice.share)} as much as the best "
+            f"step then, {choice.best.label} (cost {choice.best.cost:g}, against "
+            f"{choice.own.cost:g} for yours)."
         )
     if choice.followed:
-        return [worth, "The policy suggested it."]
+        return [worth, "HDSB would have suggested it too."]
     if step := choice.suggested:
-        return [worth, f"The policy's choice: {step.label}. {step.why}."]
-    return [worth, "The policy suggested no further step."]
-
-
-def _worth(worth: Worth) -> str:
-    bits = "under 0.001" if worth.bits < 0.001 else f"{worth.bits:.3f}"
-    return f"{bits} bits of information for a cost of {worth.cost:g}"
+        return [worth, f"HDSB would have suggested: {step.label}. {step.why}."]
+    return [worth, "HDSB would have suggested no further step."]
 
 
 def _outcome(debriefed: Debrief) -> Iterator[Line]:
@@ -159,10 +156,8 @@ def _outcome(debriefed: Debrief) -> Iterator[Line]:
     yield Line(debriefed.verdict)
     par = trace.par
     spent = ((trace.log.state.cost, trace.minutes), (par.cost, par.minutes))
-    own, policy = (f"{amount(cost, 'point')} and {amount(time, 'minute')}" for cost, time in spent)
-    yield Line(
-        f"You spent {own}. The policy, which is HDSB following its own suggestions, spent {policy}."
-    )
+    own, policy = (f"cost {cost:g} and took {amount(time, 'minute')}" for cost, time in spent)
+    yield Line(f"Your work-up {own}. Following HDSB's suggestions {policy}.")
 
 
 def _harms(score: Score) -> Iterator[Line]:
@@ -173,7 +168,7 @@ def _harms(score: Score) -> Iterator[Line]:
 def _open(trace: Trace) -> Iterator[Line]:
     for key, chance in trace.left_open.items():
         limit = 100 * trace.model.limits[trace.model.position[key]]
-        excused = " The policy left it open too." if key in trace.par.left_open else ""
+        excused = " HDSB left it open too." if key in trace.par.left_open else ""
         yield Line(
             f"{trace.label(key)}: {percent(chance)}, excluded only under {limit:g}%.{excused}"
         )

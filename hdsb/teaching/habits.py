@@ -146,7 +146,7 @@ def _premature_closure(trace: Trace) -> Iterator[str]:
     if risks := trace.needlessly_open:
         words = (f"{trace.label(risk)} ({percent(p)})" for risk, p in risks.items())
         yield f"You committed without excluding {listing(words, 5)}."
-    yield f"You could have gone on. The policy also used: {listing(untaken, 6)}."
+    yield f"You could have gone on. HDSB also used: {listing(untaken, 6)}."
 
 
 def _anchoring(trace: Trace) -> Iterator[str]:

@@ -22,7 +22,12 @@ from .typed import describe_state, step_label
 
 #: A value is pointed out if the rest of the patient makes it less probable than this.
 _SURPRISING = 0.002
-_TRIED = ("policy", "random", "order-everything", "stop-at-once")
+_TRIED = {
+    "policy": "Follows HDSB's suggestions",
+    "random": "Takes steps at random",
+    "order-everything": "Orders everything",
+    "stop-at-once": "Commits at once",
+}
 
 
 def cautions(cast: Cast) -> list[str]:
@@ -40,27 +45,27 @@ def preview(cast: Cast, progress: Progress = lambda *_: None) -> list[Section]:
         scores[learner] = score(simulate(handout.begin(learner), learner).log)
     warnings, ending = [*cautions(cast), *disagreements(handout)], _ending(network, par)
     warnings += [
-        f"The policy ends at minute {par.minutes:g}, before the change at minute {phase.minute:g}. "
+        f"HDSB ends at minute {par.minutes:g}, before the change at minute {phase.minute:g}. "
         "A quick learner will not see it."
         for phase in cast.script.phases[1:]
         if phase.minute > par.minutes
     ]
     steps = ", ".join(step_label(network, nodes) for nodes in par.steps) or "none"
     policy = Line(
-        f"It ends with {ending}, for {par.cost:g} points, in {par.minutes:g} minutes.",
+        f"It ends with {ending}, at a cost of {par.cost:g}, in {par.minutes:g} minutes.",
         (f"Its steps: {steps}.",),
     )
     tried = (
-        Line(f"{learner.capitalize()}: {found.total:.0f}", ("; ".join(found.missteps[:8]),))
+        Line(f"{_TRIED[learner]}: {found.total:.0f}", ("; ".join(found.missteps[:8]),))
         if found.missteps
-        else Line(f"{learner.capitalize()}: {found.total:.0f}")
+        else Line(f"{_TRIED[learner]}: {found.total:.0f}")
         for learner, found in scores.items()
     )
     sections = [
         Section("Check these", tuple(map(Line, warnings)), urgent=True),
         Section("What learners see first", tuple(_opening(cast))),
-        Section("The policy, kept from harmful steps", (policy,)),
-        Section("Scores of simulated learners", tuple(tried)),
+        Section("HDSB's own work-up, without harmful steps", (policy,)),
+        Section("Scores of simulated learners, out of 100", tuple(tried)),
         Section("The hidden patient", tuple(_patient(cast))),
     ]
     return [section for section in sections if section.lines]
@@ -72,7 +77,7 @@ def disagreements(handout: Handout) -> list[str]:
     if brief.par is None or brief.par.diagnosis in brief.answer.accepted(brief.par.minutes):
         return []
     return [
-        f"The policy ends with {_ending(handout.network, brief.par)}. Scores follow what the "
+        f"HDSB ends with {_ending(handout.network, brief.par)}. Scores follow what the "
         "findings support, so learners who name your diagnosis will score less than those who "
         "agree with it."
     ]

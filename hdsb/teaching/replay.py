@@ -97,7 +97,7 @@ def replay(trace: Trace, score: Score, progress: Progress = lambda *_: None) -> 
                 if choice := asked.get(number):
                     action = actions[number]
             case ev.Announced(cue):
-                title, detail = "On arrival" if cue == ARRIVAL else "News", title
+                title, detail = "On arrival" if cue == ARRIVAL else "An update", title
             case ev.Hinted(text):
                 title, detail = "Bought a hint", text
             case ev.Considered() if frames:

@@ -134,8 +134,8 @@ def _part(name: str, share: float, why: str) -> Part:
 
 
 def _scaled(name: str, share: float, why: str, by: dict[str, float]) -> Part:
-    lost = [f"by {part:.2f}, the share earned for {of}" for of, part in by.items() if part < 0.995]
-    scaled = f" Scaled {', and '.join(lost)}." if lost else ""
+    lost = [f"{part:.0%} of the marks for {of}" for of, part in by.items() if part < 0.995]
+    scaled = f" This is scaled down, as you earned {', and '.join(lost)}." if lost else ""
     return _part(name, share * prod(by.values()), why + scaled)
 
 
@@ -146,7 +146,7 @@ def _diagnosis(trace: Trace) -> Part:
     if rival_chance > chance:
         why += f" and {trace.label(rival)} had {percent(rival_chance)}"
     if max(chance, rival_chance) < within_reach(trace):
-        why += f". The policy reached {percent(trace.par.probability)} for its own diagnosis"
+        why += f". HDSB's work-up reached {percent(trace.par.probability)} for its own diagnosis"
     bar = max(rival_chance, within_reach(trace))
     return _part("Diagnosis", chance / bar if bar else 1.0, f"{why}.")
 
@@ -172,7 +172,7 @@ def _safety(trace: Trace) -> Part:
     if risks:
         why = f"Not excluded: {listing(map(trace.label, risks), 5)}."
     elif trace.left_open:
-        why = "You left open only what the policy also did."
+        why = "You left open only what HDSB also did."
     else:
         why = "No other can't-miss diagnosis was left open."
     if flag:
@@ -205,12 +205,13 @@ def _economy(trace: Trace, redundant: dict[int, str]) -> list[tuple[str, float, 
     }
     extra_cost = sum(order.cost for order in allowed.values())
     extra_minutes = sum(order.turnaround.total_seconds() for order in allowed.values()) / 60
-    waste = f"{wasted:g} of your {state.cost:g} points went on redundant tests."
+    waste = f"Of the {state.cost:g} that you spent, {wasted:g} went on redundant tests."
+    took = f"took {amount(trace.minutes, 'minute')}"
 
-    def against(unit: str, own: float, policy: float, extra: float) -> tuple[float, str]:
+    def against(yours: str, own: float, policy: float, extra: float) -> tuple[float, str]:
         marked = f", and the steps that the educator marked allow {extra:g} more" if extra else ""
         share = min(1.0, (policy + extra) / own) if own else 1.0
-        return share, f"You used {amount(own, unit)}. The policy used {policy:g}{marked}."
+        return share, f"You {yours}, against HDSB's {policy:g}{marked}."
 
     return [
         (
@@ -218,6 +219,6 @@ def _economy(trace: Trace, redundant: dict[int, str]) -> list[tuple[str, float, 
             1 - wasted / state.cost if wasted else 1.0,
             waste if wasted else "Nothing was spent on a redundant test.",
         ),
-        ("Cost", *against("point", state.cost, par.cost, extra_cost)),
-        ("Time", *against("minute", trace.minutes, par.minutes, extra_minutes)),
+        ("Cost", *against(f"spent {state.cost:g}", state.cost, par.cost, extra_cost)),
+        ("Time", *against(took, trace.minutes, par.minutes, extra_minutes)),
     ]

@@ -44,7 +44,7 @@ def by_learner(classroom: Classroom) -> Table:
 
 
 def by_scenario(classroom: Classroom) -> Table:
-    columns = ("Scenario", "Learners", "Mean score", "Right", "Mean cost", "Policy's cost")
+    columns = ("Scenario", "Learners", "Mean score", "Right", "Mean cost", "HDSB's cost")
     rows: list[tuple[Cell, ...]] = [
         (
             scenario,
@@ -58,7 +58,7 @@ def by_scenario(classroom: Classroom) -> Table:
         )
         for scenario, own in sorted(grouped(classroom, lambda r: r.scenario).items())
     ]
-    return Table("Scenarios", (*columns, "Mean minutes", "Policy's minutes"), rows)
+    return Table("Scenarios", (*columns, "Mean minutes", "HDSB's minutes"), rows)
 
 
 def missteps(classroom: Classroom) -> Table:
@@ -101,7 +101,7 @@ def skipped(classroom: Classroom) -> Table:
 def in_full(classroom: Classroom) -> Table:
     """`attempts`, with every part of the score and each habit, for a spreadsheet."""
     brief = attempts(classroom)
-    more = ("Randomised", "Policy's cost", "Policy's minutes", *(f"Points: {p}" for p in POINTS))
+    more = ("Randomised", "HDSB's cost", "HDSB's minutes", *(f"Points: {p}" for p in POINTS))
     rows = []
     for row, r in zip(brief.rows, classroom.results, strict=True):
         earned: dict[str, Cell] = {part.name: part.earned for part in r.score.parts}

@@ -253,7 +253,7 @@ def test_handing_out_says_when_the_findings_lead_away_from_the_answer(user, tmp_
     user.keys("Return")
     wait(user)
     pick_file(user, tmp_path / "mine")
-    assert "The policy ends with Flu" in on_screen(user.dialog)
+    assert "HDSB ends with Flu" in on_screen(user.dialog)
 
 
 def test_a_finished_attempt_can_be_handed_in_after_a_restart(user, tmp_path):

@@ -132,7 +132,7 @@ def test_the_preview_warns_of_a_giveaway_and_of_a_policy_that_disagrees():
     hidden = flu(title="The clot", diagnosis="Clot", changes=(Change(at=500, announce="Worse"),))
     text = " ".join(as_text(preview(cast(hidden))).split())
     assert "The title names the hidden diagnosis" in text
-    assert "The policy ends with Flu" in text
+    assert "HDSB ends with Flu" in text
     assert "before the change at minute 500" in text
 
 

@@ -65,7 +65,7 @@ def test_skipping_a_required_step_is_no_economy():
     earned = {part.name: part for part in score(play(handout, "Fever", "Scan")).parts}
     assert earned["Choice of tests"].earned == 10
     assert earned["Time"].earned == pytest.approx(5 * (30 / 31) * (20 / 35))
-    assert "by 0.57, the share earned for safety and required steps" in earned["Time"].why
+    assert "57% of the marks for safety and required steps" in earned["Time"].why
 
 
 def test_a_probable_diagnosis_is_not_called_sound_while_a_danger_is_needlessly_open():
