@@ -4,6 +4,8 @@ from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from hdsb.case import Log
+from hdsb.case import events as ev
 from hdsb.case.completion import MOST, Completion, matching_nodes
 from hdsb.case.narration import narrate
 from hdsb.case.times import clock_time
@@ -135,7 +137,7 @@ class TimelineTab(QWidget):
                     entry.number,
                     narrate(log, entry),
                     "↶" if entry.number in log.undone else "",
-                    aside=f"{entry.by}  {clock_time(entry.at, shown.at)}",
+                    aside=f"{_author(log, entry)}  {clock_time(entry.at, shown.at)}",
                     tone=Tone.GREY if entry.number in log.undone else Tone.PLAIN,
                     hint="Undone" if entry.number in log.undone else "",
                 )
@@ -162,6 +164,12 @@ class TimelineTab(QWidget):
             )
 
 
+def _author(log: Log, entry: ev.Entry) -> str:
+    """No laboratory has heard of a patient's order, so none may seem to have started it."""
+    guessed = isinstance(entry.event, ev.Started) and log.header.kind is ev.Kind.PATIENT
+    return "estimated" if guessed else entry.by
+
+
 class CentreView(QTabWidget):
     def __init__(self, commands: Commands) -> None:
         super().__init__()
@@ -172,6 +180,7 @@ class CentreView(QTabWidget):
         )
         self._tabs = self.network, self.story, self.timeline
         self._shown: Shown | None = None
+        self.tabBar().setAccessibleName("Views of the case")
         for tab, title in zip(self._tabs, ("Network", "Story", "Timeline"), strict=True):
             self.addTab(tab, title)
         self.currentChanged.connect(lambda: self._shown and self.present(self._shown))

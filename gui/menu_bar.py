@@ -42,7 +42,7 @@ class MenuBar:
         action(menu, "New &simulation…", partial(cases.new_case, Kind.SIMULATION), "Ctrl+Shift+N")
         action(menu, "E&xample case", cases.start_example)
         action(menu, "&All cases…", cases.list_cases, "Ctrl+O")
-        action(menu, "Import a case…", cases.import_case)
+        action(menu, "I&mport a case…", cases.import_case)
         menu.addSeparator()
         self._on_case += [
             action(menu, "Copy &handover", cases.copy_handover, "Ctrl+Shift+C"),
@@ -53,6 +53,7 @@ class MenuBar:
             menu.addSeparator(),
             policy := action(menu, "Use a polic&y file…", self._choose_policy),
             bundled := action(menu, "Use the &bundled policy", self._use_bundled_policy),
+            menu.addSeparator(),
             rename := action(menu, "Correct the name or n&umber…", cases.rename),
             action(menu, "&Close the case", cases.close, "Ctrl+W"),
             action(menu, "&Delete the case…", cases.delete),
@@ -114,7 +115,7 @@ class MenuBar:
 
     def _add_ward(self, menu: QMenu) -> None:
         self.out = {
-            s: action(menu, f"{s.title()} is out of service", partial(self._set_out, s))
+            s: action(menu, f"&{s.title()} is out of service", partial(self._set_out, s))
             for s in Service
         }
         for chosen in self.out.values():

@@ -79,7 +79,7 @@ class ProposalsDialog(Dialog):
         self.rows.menu_requested.connect(self._menu)
         self.rows.entered_row.connect(lambda key: self._menu(key, self.rows.place_of(key)))
         self._draw()
-        self.rows.select(next((i for i, p in enumerate(self.proposals) if not p.chosen), 0))
+        self.rows.select(next((i for i, p in enumerate(self.proposals) if _asks(p)), 0))
         self._draw()
         self.rows.setFocus()
 
@@ -137,9 +137,14 @@ class ProposalsDialog(Dialog):
         self.rows.fill(rows, "No finding was recognised in this text.")
         marks = ((span, _mark(proposal)) for proposal in proposals for span in proposal.spans)
         self.marked.mark(marks, current.spans if current else ())
-        ticked, asking = sum(p.ticked for p in proposals), sum(not p.chosen for p in proposals)
+        ticked, asking = sum(p.ticked for p in proposals), sum(map(_asks, proposals))
         left = f" {asking} with a question will be left out unless you answer." * bool(asking)
         self.summary.put(f"{ticked} ticked.{left}", Tone.ORANGE if asking else Tone.PLAIN)
+
+
+def _asks(proposal: Proposal) -> bool:
+    """Only what the text says is worth a question: a model's guess can be passed over."""
+    return bool(proposal.spans) and not proposal.chosen
 
 
 def _mark(proposal: Proposal) -> Mark:

@@ -64,6 +64,11 @@ def apply_scheme(scheme: str) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#858d98"))
     QApplication.setPalette(palette)
     QApplication.setPalette(outlined(palette), "QCheckBox")  # type: ignore[arg-type]
+    edged = QPalette(palette)
+    if _theme.dark:
+        # Fusion edges a text field in a darker window colour. It must show, but not outshine focus.
+        edged.setColor(role.Window, QColor("#5f6875"))
+    QApplication.setPalette(edged, "QLineEdit")  # type: ignore[arg-type]
     QToolTip.setPalette(palette)
 
 

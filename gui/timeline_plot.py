@@ -1,5 +1,6 @@
 """The probabilities over time, drawn by matplotlib into an image, on any thread."""
 
+import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import cycle
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 
 _MOST_LINES = 6
 _MOST_LABELLED = 14
+_FEWEST_LETTERS = 14
+#: In pixels: the width of a letter on an axis, and of all beside the axes.
+_LETTER, _MARGINS = 7, 60
 _LIGHT = ("#0b66b3", "#c4500a", "#1b7f4b", "#9c3f96", "#7a6a00", "#555f6b")
 _DARK = ("#6db8ff", "#ffa05c", "#6fdc9f", "#e79ae2", "#e3d45e", "#b6bfcb")
 
@@ -85,7 +89,11 @@ def plot(now: Assessment, canvas: Canvas) -> QImage:
             linestyle=dashes,
             label=f"{plain(label, 30)} {percent(chances[-1])}",
         )
-    if len(moments) <= _MOST_LABELLED:
+    letters = (canvas.width - _MARGINS) // max(1, len(moments)) // _LETTER
+    if letters >= _FEWEST_LETTERS:
+        # Slanted labels take half the plot's height, so they are for when level ones cannot fit.
+        axes.set_xticks(steps, [_wrapped(moment.label, letters) for moment in moments])
+    elif len(moments) <= _MOST_LABELLED:
         labels = [plain(moment.label, 36) for moment in moments]
         axes.set_xticks(steps, labels, rotation=30, ha="right", rotation_mode="anchor")
     else:
@@ -110,6 +118,11 @@ def _leading(now: Assessment) -> Mapping[tuple[str, str], str]:
         listed, key=lambda key: -max(moment.probabilities[key] for moment in now.timeline)
     )
     return {key: now.network.diagnoses[key].label for key in keys}
+
+
+def _wrapped(text: str, letters: int) -> str:
+    lines = textwrap.wrap(printable(text), letters, max_lines=3, placeholder="…")
+    return "\n".join(plain(line, letters) for line in lines)
 
 
 def plain(text: str, most: int) -> str:

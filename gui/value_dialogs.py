@@ -21,6 +21,8 @@ from .rows import Row, Rows
 from .theme import Tone
 from .widgets import Text, button
 
+_WIDEST = 760
+
 
 class ValueDialog(Dialog):
     """Values for some nodes, with when they were taken and under what treatment."""
@@ -44,9 +46,12 @@ class ValueDialog(Dialog):
             ("Under treatment", self.treatment),
         )
         if len(nodes) > 1:
-            fields.insertRow(len(nodes), "", button("The rest are normal", self._fill_normal))
+            rest = button("The rest are normal", self._fill_normal)
+            fields.insertRow(len(nodes), "", rest)
         title = "Enter a result" if order else "Enter a value"
         super().__init__(parent, title, Identity(case.log), fields, confirm="Record")
+        if len(nodes) > 1:
+            self.setTabOrder(self.values[nodes[-1].id], rest)
 
     def submit(self) -> None:
         self._desk.act(self._case, self._record, self.accept, self.refuse)
@@ -89,7 +94,10 @@ def _value_box(node: Node) -> QComboBox:
     box.addItems([*map(node.state_label, node.states), UNKNOWN.title()])
     box.setCurrentIndex(-1)
     if edit := box.lineEdit():
-        edit.setPlaceholderText(node.choices.removeprefix("It takes ").rstrip("."))
+        hint = node.choices.removeprefix("It takes ").rstrip(".")
+        edit.setPlaceholderText(hint)
+        # The hint ends with the units, which are what must not be cut off.
+        box.setMinimumWidth(min(box.fontMetrics().horizontalAdvance(hint) + 50, _WIDEST))
     return box
 
 

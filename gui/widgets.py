@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPalette
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMenu,
     QPushButton,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -99,6 +100,15 @@ class Panel(QWidget):
 
 
 class _Button(QPushButton):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        # Fusion marks the focus faintly, and only after Tab, yet Space here may record a finding.
+        if self.hasFocus():
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(Tone.BLUE.ink, 2))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 3, 3)
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         # By the second click, the button may stand for the next question or the next order.
         if self.autoRepeat():
@@ -110,6 +120,12 @@ def button(text: str, pressed: Callable[[], object], hint: str = "") -> QPushBut
     made.setAutoDefault(False)
     made.setToolTip(tip(hint))
     made.clicked.connect(lambda: pressed())
+    return made
+
+
+def named_tabs(name: str) -> QTabWidget:
+    made = QTabWidget()
+    made.tabBar().setAccessibleName(name)
     return made
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from hdsb import Kind, Network
 from hdsb.editing.tornado import Bar
@@ -16,7 +16,7 @@ from hdsb.reasoning.wording import printable
 from ..dialogs import Dialog, choose_file
 from ..drops import DropWindow
 from ..theme import Tone, is_dark
-from ..widgets import Text, button, column, row, tip
+from ..widgets import Text, button, column, named_tabs, row, tip
 from ..work import file_name
 from .document import OWN_ENDING, Document
 from .editor_menus import EditorMenus
@@ -173,8 +173,7 @@ class Editor(DropWindow):
         )
         header.setStretch(1, 1)
         self.counts.setContentsMargins(8, 0, 0, 0)
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName("Views of the network")
+        self.tabs = named_tabs("Views of the network")
         for title, tab in self.titled_tabs:
             self.tabs.addTab(tab, title)
         body = QWidget()

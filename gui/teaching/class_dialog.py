@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QLayout, QWidget
 
 from hdsb import HdsbError
 from hdsb.case import Log
@@ -19,7 +19,7 @@ from ..dialogs import Dialog, choose_file
 from ..fields import fill_screen
 from ..plot_view import PlotView
 from ..theme import Tone
-from ..widgets import STRETCH, Text, button, column, row
+from ..widgets import STRETCH, Text, button, column, named_tabs, row
 from . import plots
 from .table_view import TableView
 
@@ -57,7 +57,7 @@ class ClassDialog(Dialog):
             title: PlotView(teach.worker, f"Plot of {title.lower()}")
             for title in ("Learners", "Scenarios", "Experiment")
         }
-        self.tabs = QTabWidget()
+        self.tabs = named_tabs("Tables of the class")
         for title in _NOTES:
             self.tabs.addTab(self._page(title), "S&kipped" if title == "Skipped" else f"&{title}")
         learners = len({result.learner for result in classroom.results})

@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QDialogButtonBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from hdsb.files import write_bytes
 from hdsb.reasoning.wording import percent
@@ -19,7 +19,7 @@ from ..printing import as_pdf
 from ..rows import Row, Rows
 from ..theme import Tone
 from ..timeline_plot import Canvas
-from ..widgets import Text, button, column, row
+from ..widgets import Text, button, column, named_tabs, row
 from ..work import file_name
 from . import plots
 
@@ -52,7 +52,7 @@ class DebriefDialog(Dialog):
         layout = column(self.plot, below, parent=replay, margin=4)
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
-        self.tabs = QTabWidget()
+        self.tabs = named_tabs("Parts of the debrief")
         self.tabs.addTab(self.summary, "&Summary")
         self.tabs.addTab(replay, "&Replay")
         replay.setFocusProxy(self.steps)
@@ -111,7 +111,7 @@ def _row(index: int, frame: Frame) -> Row:
         index,
         f"{index + 1}. {frame.title}" + (f" ({frame.verdict})" if frame.verdict else ""),
         mark,
-        figure if figure in ("", "best") else f"{figure} of best",
+        "" if not figure else "best value" if figure == "best" else f"{figure} of best value",
         f"{frame.minute:.4g} min",
         tone=tone,
         hint=frame.detail,

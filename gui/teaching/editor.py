@@ -20,7 +20,7 @@ from ..dialogs import Dialog, ask_first, choose_file, form, line_edit, page
 from ..fields import Number, choice, fill_screen, prose, show_sections
 from ..lists import FindingList
 from ..theme import Tone
-from ..widgets import Text, button, column, row
+from ..widgets import Text, button, column, named_tabs, row
 from ..work import file_name
 from . import item_dialogs as items
 from .fields import SUPPORTS, diagnosis_box
@@ -152,7 +152,7 @@ class Editor(Dialog):
             "&Marks": column(self.marks),
             "&Preview": column(self.preview),
         }
-        tabs = QTabWidget()
+        tabs = named_tabs("Parts of the scenario")
         for title, layout in pages.items():
             layout.setSpacing(14)
             body = QWidget()

@@ -182,9 +182,11 @@ class _DrawDialog(Dialog):
             ("Difficulty", self.difficulty),
             *more,
         )
-        fields.insertRow(1, "", button("Open a network file…", self._browse))
+        browse = button("Open a network file…", self._browse)
+        fields.insertRow(1, "", browse)
         note = "A hard patient's history and examination point less clearly to the diagnosis."
         super().__init__(teach.window, title, fields, Text(note, Tone.GREY), confirm=verb)
+        self.setTabOrder(self.networks, browse)
         self.setMinimumWidth(560)
         self.networks.currentIndexChanged.connect(self._load)
         self.finished.connect(lambda: teach.worker.drop("network"))

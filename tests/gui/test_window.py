@@ -250,3 +250,12 @@ def test_the_window_fits_a_small_screen_in_either_colour_scheme(user, name):
             user.window.differential.reasons.palette().windowText().color().lightness() > 128
         ) == dark
     assert user.window.size().toTuple() == (1366, 740)
+
+
+def test_the_timeline_does_not_say_that_a_laboratory_started_a_patients_order(user):
+    case = user.start(hdsb.load("alarm"))
+    user.window.desk.act(case, lambda case: case.order("CO"))
+    user.keys("Ctrl+3")
+    events = user.window.centre.timeline.events
+    user.until(lambda: events.rows[0].title.startswith("Started"))
+    assert [row.aside.split()[0] for row in events.rows[:2]] == ["estimated", "AB"]
