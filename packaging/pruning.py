@@ -89,7 +89,7 @@ def _pythons_own(entry: Entry) -> Entry:
 
 
 def _stripped(entry: Entry, work: Path) -> Entry:
-    """Only Python's own files: wheels come stripped, and `strip` breaks some of theirs."""
+    """Only Python's own files, since `strip` can break a library that a wheel has relocated."""
     place, source, kind = entry
     if not re.match(r"libpython|python3\.\d+/lib-dynload/", place):
         return entry
