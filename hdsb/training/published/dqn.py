@@ -78,26 +78,21 @@ class Dqn(Trainer):
     def _controller_losses(
         self, target: Hierarchy, turns: Turns, starts: Tensor, earned: Tensor, options: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """A-SIDDA's Eq. 3, and the classifier's cross-entropy on the same states.
-
-        What a diagnosis would earn is known in every state, so that value is trained in all.
-        """
+        """A-SIDDA's Eq. 3, and the classifier's cross-entropy on the same states."""
         cohort, system, rules = self._cohort, self.system, self.system.rules
         rows = starts[options]
-        disease, believed = cohort.disease[turns.case[rows]], system.classify(turns.answers[rows])
-        verdict = torch.where(believed.argmax(dim=1) == disease, rules.right, rules.wrong)
+        believed, disease = system.classify(turns.answers[rows]), cohort.disease[turns.case[rows]]
         worker, held, _ = turns.memory[rows].unbind(dim=1)
         delegated = held > 0
         with torch.no_grad():
-            then = system.view(turns.state(cohort, starts[options[delegated] + 1]))
-            online = system.control(then) if self._settings.double else None
-            later = rules.controller_discount * bootstrap(target.control(then), online)
-        values = system.control(system.view(turns.state(cohort, rows)))
-        errors = (
-            values[delegated, worker[delegated]] - earned[options[delegated]] / rules.right - later,
-            values[:, -1] - verdict / rules.right,
-        )
-        return torch.cat(errors).square().mean(), nll_loss(believed, disease)
+            state = turns.state(cohort, starts[options[delegated] + 1])
+            then = system.view(state), system.classify(state.answers)
+            online = system.control(*then) if self._settings.double else None
+            later = rules.controller_discount * bootstrap(target.control(*then), online)
+        now = system.view(turns.state(cohort, rows[delegated]))
+        values = system.control(now, believed[delegated]).gather(1, worker[delegated, None])[:, 0]
+        errors = values - earned[options[delegated]] / rules.right - later
+        return errors.square().sum() / len(rows), nll_loss(believed, disease)
 
     def _worker_loss(
         self, target: Hierarchy, turns: Turns, rows: Tensor, reward: Tensor, found: Tensor

@@ -105,7 +105,7 @@ class Hierarchy(System):
         )
         main = filters.main_filter(cohort.share(cohort.present, of_case, count))
         main *= settings.has(Part.MAIN_FILTER)
-        self.controller = DecisionMaker(channels, main, 1, count + 1, settings)
+        self.controller = DecisionMaker(channels, main, 2, count, settings)
         inputs = questions.channels * questions.findings
         self.classifier = perceptron(inputs, settings.width, len(group))
 
@@ -120,10 +120,16 @@ class Hierarchy(System):
         """Whether each worker has a question left and the time for it, as (patients, workers)."""
         return (view.unasked.float() @ self.asks.T.float() > 0) & (view.clock < 1)
 
-    def control(self, view: View) -> Tensor:
-        """The value of each worker and last of the classifier, as (patients, workers + 1)."""
-        values = self.controller(view.channels, view.clock)
-        return torch.cat([values[:, :-1].where(self.able(view), UNRATED), values[:, -1:]], dim=1)
+    def control(self, view: View, believed: Tensor) -> Tensor:
+        """The value of each worker and last of the classifier, as (patients, workers + 1).
+
+        The unit is the reward for a right diagnosis. `believed` is from `classify`, whose
+        confidence gives the last value; the controller learns what each worker adds to it.
+        """
+        confidence = believed.detach().amax(dim=1, keepdim=True).exp()
+        verdict = confidence + (1 - confidence) * self.rules.wrong / self.rules.right
+        gains = self.controller(view.channels, torch.cat([view.clock, confidence], dim=1))
+        return torch.cat([(verdict + gains).where(self.able(view), UNRATED), verdict], dim=1)
 
     def work(self, view: View, worker: Tensor, held: Tensor) -> Tensor:
         """The value of each order to each patient's worker, as (patients, orders)."""
@@ -154,7 +160,7 @@ class Hierarchy(System):
         if self.rules.hands_back:
             # That action earns nothing and ends the worker's task, so its value is known to be 0.
             busy = busy & (self.work(view, worker, held).amax(dim=1) > 0)
-        values = explore(self.control(view))
+        values = explore(self.control(view, self.classify(state.answers)))
         best, appointed = values[:, :-1].max(dim=1)
         worker, held = torch.where(busy, worker, appointed), held * busy
         go_on = busy | (best > values[:, -1])

@@ -137,7 +137,7 @@ def test_a_worker_keeps_to_its_groups_symptoms_and_nothing_is_asked_twice(tmp_pa
     cases = toy_cohort(tmp_path)
     system = Hierarchy(cases, Settings(Method.HRL, 1, width=8))
     with torch.no_grad():
-        system.controller.values[-1].bias[-1] = -100
+        system.controller.values[-1].bias += 100
     turns = play(cases, torch.arange(4), system.choose)
     rows = turns.asking
     assert len(rows) == 4 * (cases.questions.orders - 1)
