@@ -204,6 +204,11 @@ def test_a_patient_outside_its_scope_is_told_so(network, finding):
     assert assess(network, **{finding: "yes"}).state.outside_scope
 
 
+def test_an_infant_is_outside_its_scope_and_a_toddler_is_not(network):
+    assert assess(network, age=0.04).state.outside_scope == ("Age: Under 2",)
+    assert not assess(network, age=2).state.outside_scope
+
+
 def test_antecedents_are_risk_factors(network):
     for name in ("age", "sex", "smoker", "diabetes", "recent_surgery", "family_asthma", "travel"):
         assert network.nodes[name].role is Role.RISK_FACTOR

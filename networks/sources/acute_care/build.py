@@ -76,6 +76,8 @@ def _age_and_sex(frequencies: Frequencies, tables: Tables) -> Iterator[Node]:
             question=question,
             cost=_ON_THE_RECORD,
             measure=measure,
+            # The red flags are an adult's, and would pass a newborn's fever.
+            outside_scope=tuple(state for state in states if state == "under_2"),
             figures=(Figure(f"The {node} of the synthetic patients, by condition.", _DDXPLUS),),
             parents=(CONDITION,),
             table=tables.rounded(frequencies.of_states(node, states)),
