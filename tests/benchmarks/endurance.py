@@ -1,0 +1,100 @@
+"""A random user works the real window, to find errors, leaks, growth and actions that block it.
+
+    python -m tests.benchmarks.endurance [COUNT [SEED]]
+
+It exits with status 1 if it finds any. The seed fixes the user's choices, but threads, clocks and
+the patients that HDSB draws still differ between runs. It is offscreen unless QT_QPA_PLATFORM says
+otherwise.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import hdsb
+from hdsb.teaching.handout import open_handout, save_attempt, save_handout
+from hdsb.teaching.learners import simulate
+from tests.benchmarks.endurance_record import Outcome, Timing
+from tests.clinic import disease, network_of, sign
+from tests.learning.clinic_table import drawn_rows, flu_rows, saved
+
+LONGEST_MS = 100
+#: Caches fill during the first half. The second may add this share, for what the heap keeps.
+MOST_GROWTH = 0.05
+
+
+def action_times(count: int, seed: int) -> list[Timing]:
+    """A row for each kind of action in a run of `count`, the slowest first."""
+    return endure(count, seed).timings
+
+
+def endure(count: int, seed: int) -> Outcome:
+    """The window gets a new process, so that every first use costs what it would a user."""
+    with tempfile.TemporaryDirectory(prefix="hdsb-endurance-") as name:
+        folder = Path(name)
+        lay_out(folder / "files")
+        settings = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
+        # Qt's file dialog keeps its history in the user's own settings.
+        settings |= {"HDSB_HOME": str(folder / "home"), "XDG_CONFIG_HOME": str(folder / "config")}
+        module = "tests.benchmarks.endurance_run"
+        command = [sys.executable, "-X", "faulthandler", "-m", module, name, str(count), str(seed)]
+        subprocess.run(command, env=settings, cwd=Path(__file__).parents[2], check=True)
+        return pickle.loads((folder / "outcome").read_bytes())
+
+
+def lay_out(folder: Path) -> None:
+    """The files that the user has at the start. Those that they save join them."""
+    folder.mkdir(parents=True)
+    alarm = hdsb.load("alarm")
+    saved(folder, flu_rows(200), "flu.csv")
+    saved(folder, drawn_rows(hdsb.Engine(alarm), 200, blanks=0.1), "alarm.csv")
+    hdsb.save(alarm, folder / "alarm.xdsl")
+    diseases = [disease(f"Disease{i}", 0.02) for i in range(40)]
+    signs = [sign(f"Sign{i}", f"Disease{i % 40}", 0.8, 0.1) for i in range(460)]
+    hdsb.save(network_of(*diseases, *signs), folder / "large.hdsb")
+    (folder / "broken.json").write_text("{")
+    handout = open_handout("low-venous-pressure")
+    save_handout(handout, folder / "lesson.hdsbhandout")
+    for i, learner in enumerate(("policy", "stop-at-once") * 2):
+        attempt = simulate(handout.begin(f"Learner {i}"), learner)
+        save_attempt(attempt.log, folder / f"learner{i}.hdsbattempt")
+
+
+def faults(outcome: Outcome) -> list[str]:
+    """All that is wrong but time and memory, which need a quiet machine and a long run."""
+    return [
+        *outcome.errors,
+        *(f"A thread was left: {name}" for name in outcome.threads),
+        *(f"A widget was left: {name}" for name in outcome.widgets),
+    ]
+
+
+def main(count: int = 5000, seed: int = 0) -> None:
+    outcome = endure(count, seed)
+    print("| Action | Times | Longest stretch, CPU ms | Wall | CPU, all threads | Longest on |")
+    print("|---|--:|--:|--:|--:|---|")
+    for t in outcome.timings:
+        figures = " | ".join(f"{ms:.0f}" for ms in (t.cpu_ms, t.wall_ms, t.process_ms))
+        print(f"| {t.action} | {t.count} | {figures} | {t.detail} |")
+    print("\n| Actions | Resident, MB | Python's blocks | Widgets | Threads |")
+    print("|--:|--:|--:|--:|--:|")
+    for s in outcome.samples:
+        print(f"| {s.actions} | {s.megabytes:.0f} | {s.blocks} | {s.widgets} | {s.threads} |")
+    half, last = outcome.samples[len(outcome.samples) // 2], outcome.samples[-1]
+    growth = last.megabytes / half.megabytes - 1
+    slow = [t for t in outcome.timings if t.cpu_ms > LONGEST_MS]
+    print(
+        f"\n{count} actions of {len(outcome.timings)} kinds, seed {seed}, "
+        f"{outcome.cpu_seconds:.0f} s of CPU. Errors: {len(outcome.errors)}. "
+        f"Threads left: {len(outcome.threads)}. Widgets left: {len(outcome.widgets)}. "
+        f"Kinds over {LONGEST_MS} ms: {len(slow)}. Memory in the second half: {growth:+.1%}."
+    )
+    print(*faults(outcome), sep="\n")
+    sys.exit(bool(faults(outcome) or slow or growth > MOST_GROWTH))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
