@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ..errors import FileError
 from ..network import load, save
 from ..network.formats import WRITERS
 from ..reasoning.wording import printable
 from .check import opening_notes
-from .options import ForceOption
+from .options import ForceOption, check_output
 
 
 def convert(
@@ -19,8 +18,7 @@ def convert(
     force: ForceOption = False,
 ) -> None:
     """Write a network in another format, and say what that format cannot hold."""
-    if output.exists() and not force:
-        raise FileError(f"{output} exists already. Give another name, or --force to replace it.")
+    check_output(output, force=force)
     loaded = load(network)
     lost = save(loaded, output)
     print(printable(f"Wrote {output}: {len(loaded.nodes):,} nodes."))

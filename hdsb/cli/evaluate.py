@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import BadValueError, FileError
+from ..errors import BadValueError
 from ..evaluation.patients import Patient, Unlisted, from_consultations, simulate
 from ..files import write_bytes
 from ..inquiry.situation import Pace
@@ -15,7 +15,7 @@ from ..learning.consultations import MAX_CASES, read_consultations
 from ..network import Network, load
 from ..pictures import FORMATS
 from ..reasoning.wording import listing, printable
-from .options import NetworkArgument, refuse
+from .options import ForceOption, NetworkArgument, check_output, refuse
 from .output import print_json
 from .progress import progress
 
@@ -59,6 +59,7 @@ def evaluate(
         bool, typer.Option("--physician", help="Compare with the findings that the cases record.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with the curves.")] = False,
+    force: ForceOption = False,
 ) -> None:
     """Compare inquiry policies on a case file or on simulated patients."""
     from ..evaluation import comparison, contenders, table
@@ -69,11 +70,10 @@ def evaluate(
         refuse("--physician", {"plot": plot, "jobs": jobs})
         if not cases:
             raise BadValueError("--physician needs --cases, since it follows real records.")
-    kind = plot.suffix.lower()[1:] if plot else ""
-    if plot and not (kind in FORMATS and plot.parent.is_dir() and not plot.is_dir()):
-        raise FileError(
-            f"Cannot write {plot}: its folder must exist, and its name end in .png, .svg or .pdf."
-        )
+    if plot:
+        check_output(plot, FORMATS, cases, force=force)
+    else:
+        refuse("a run with no --plot", {"force": force})
     loaded = load(network)
     if not (loaded.diagnoses and loaded.orders):
         raise BadValueError(f"{loaded.title} needs a diagnosis and a finding to be evaluated.")
@@ -103,7 +103,7 @@ def evaluate(
         results = comparison.compare(trial, chosen, jobs, advance, population)
     show(results, table.as_text(results, simulated=not cases))
     if plot:
-        write_bytes(plot, picture(results, title, kind))
+        write_bytes(plot, picture(results, title, plot.suffix[1:].lower()))
 
 
 def _from_file(network: Network, path: Path, unlisted: Unlisted) -> list[Patient]:

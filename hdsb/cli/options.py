@@ -34,13 +34,20 @@ def refuse(what: str, options: Mapping[str, object]) -> None:
             raise BadValueError(f"--{option} does not apply to {what}.")
 
 
-def check_output(path: Path, endings: tuple[str, ...], source: Path, *, force: bool) -> None:
-    """`source` is the command's table of cases, which not even `force` may replace."""
-    if path.suffix.lower().removeprefix(".") not in endings:
+def check_output(
+    path: Path, endings: tuple[str, ...] = (), source: Path | None = None, *, force: bool
+) -> None:
+    """With no `endings`, any name will do.
+
+    `source` is the command's table of cases, which not even `force` may replace.
+    """
+    if endings and path.suffix.lower().removeprefix(".") not in endings:
         raise FileError(f"Cannot write {path}: the name must end in .{' or .'.join(endings)}.")
     if not path.parent.is_dir():
         raise FileError(f"Cannot write {path}: the folder {path.parent} does not exist.")
-    if path.exists() and source.exists() and path.samefile(source):
+    if path.is_dir():
+        raise FileError(f"Cannot write {path}: it is a folder.")
+    if source and path.exists() and source.exists() and path.samefile(source):
         raise FileError(f"{path} is the table of cases. Write to another file.")
     if path.exists() and not force:
         raise FileError(f"{path} already exists. Give another name, or --force to replace it.")

@@ -16,7 +16,7 @@ from ..files import MEGABYTE, read_text
 from ..network import load
 from ..reasoning.wording import printable
 from ..teaching import scenario as files
-from .options import NetworkArgument
+from .options import ForceOption, NetworkArgument, check_output, refuse
 from .progress import progress
 
 if TYPE_CHECKING:
@@ -79,14 +79,14 @@ def handout(
         Path | None, typer.Option(help="Names, one a line, to assign at random to full or off.")
     ] = None,
     draw: Annotated[int, typer.Option(help="The same names and draw give the same halves.")] = 1,
+    force: ForceOption = False,
 ) -> None:
     """Write the copy for learners, which does not show the answer in a text editor."""
     from ..teaching.handout import HANDOUT_SUFFIX, prepare, save_handout
     from ..teaching.preview import disagreements
     from ..teaching.roster import read_names
 
-    if file.suffix.lower() != HANDOUT_SUFFIX:
-        raise BadValueError(f"A handout's name must end in {HANDOUT_SUFFIX}.")
+    check_output(file, (HANDOUT_SUFFIX[1:],), force=force)
     if support and learners:
         raise BadValueError("Give --support or --learners, and not both.")
     made = prepare(files.load_scenario(scenario))
@@ -113,11 +113,16 @@ def gather_class(
     folder: Path,
     csv: Annotated[Path | None, typer.Option(help="Also write a row for each attempt.")] = None,
     hide_names: Annotated[bool, typer.Option("--hide-names", help="Number the learners.")] = False,
+    force: ForceOption = False,
 ) -> None:
     """Score every attempt in a folder."""
     from ..teaching import tables
     from ..teaching.classroom import gather
 
+    if csv:
+        check_output(csv, force=force)
+    else:
+        refuse("a class with no --csv", {"force": force})
     room = gather(folder)
     room = room.without_names() if hide_names else room
     if csv:

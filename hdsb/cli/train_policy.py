@@ -48,8 +48,9 @@ def policy(
     force: ForceOption = False,
 ) -> None:
     """Train a policy that suggests the next step. Run it again to resume."""
-    check_output(output, ("onnx",), cases or Path(), force=force)
+    check_output(output, ("onnx",), cases, force=force)
     checkpoint, plot = output.with_suffix(".checkpoint"), output.with_suffix(".curve.png")
+    check_output(plot, force=force)
     settings = Settings(method, rounds or 0, seed, tuple(sorted(set(without or ()))), double)
     if method is Method.BUNDLED:
         given = {"cases": cases, "network": network, "unlisted": unlisted}

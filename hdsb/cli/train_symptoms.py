@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import BadValueError, FileError, HdsbError
+from ..errors import HdsbError
 from ..training.symptoms.settings import CBOW, SKIP_GRAM, Settings
 from ..ward.site import load_site
-from .options import JsonOption
+from .options import ForceOption, JsonOption, check_output
 from .output import print_json
 from .progress import progress
 
@@ -50,16 +50,14 @@ def symptoms(
     ] = False,
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = _USUAL.seed,
     as_json: JsonOption = False,
+    force: ForceOption = False,
 ) -> None:
     """Train the model that suggests symptoms from text, and report on held-out texts."""
     from ..intake.reader import reader_for
     from ..training.symptoms import generated
     from ..training.symptoms.table import read_examples
 
-    if out.suffix.lower() != ".onnx":
-        raise BadValueError(f"The model's file name must end in .onnx, and {out} does not.")
-    if not out.parent.is_dir():
-        raise FileError(f"Cannot write {out}: there is no folder {out.parent}.")
+    check_output(out, ("onnx",), table, force=force)
     if embedding not in (SKIP_GRAM, CBOW) and not find_spec("transformers"):
         raise HdsbError(
             'This embedding needs transformers. In HDSB\'s folder, run: pip install ".[train]"'

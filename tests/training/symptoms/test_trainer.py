@@ -32,7 +32,8 @@ def test_the_command_learns_a_toy_task_and_the_site_uses_the_model(hdsb_command,
     home.mkdir()
     rows = (f"{example.text},{'|'.join(example.labels)}" for example in toy_examples())
     (home / "texts.csv").write_text("\n".join(("text,labels", *rows)), "utf-8")
-    options = "--dimensions", 16, "--units", 16, "--epochs", 25, "--json"
+    (home / "m.onnx").touch()
+    options = "--dimensions", 16, "--units", 16, "--epochs", 25, "--json", "--force"
     status, out, _ = hdsb_command(
         "train", "symptoms", home / "texts.csv", "-o", home / "m.onnx", *options
     )
