@@ -26,6 +26,7 @@ from .modelling.menu import Modelling
 from .next_view import NextView
 from .orders_view import OrdersView
 from .presenter import Presenter, Shown
+from .read_ahead import ReadAhead
 from .teaching.menu import Teaching
 from .welcome import Welcome
 from .widgets import column
@@ -62,6 +63,7 @@ class Window(DropWindow):
         self.desk.switched.connect(self._switched)
         self.modelling = Modelling(self)
         self.teaching = Teaching(self)
+        self.read_ahead = ReadAhead(self)
         self.desk.initials_needed.connect(self.ask_initials)
         self.desk.alert_raised.connect(lambda: QApplication.alert(self))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._recolour)

@@ -1,6 +1,6 @@
 """The main window's Network menu.
 
-All else of modelling is imported when first used, so that start-up does not wait for it.
+All else of modelling is imported later, so that start-up does not wait for it.
 """
 
 from functools import cached_property
@@ -21,8 +21,6 @@ class Modelling:
         bar = window.menuBar()
         menu = QMenu("&Network", bar)
         bar.insertMenu(bar.actions()[-1], menu)
-        # Importing and building an editor in one go would hold the window up for too long.
-        menu.aboutToShow.connect(lambda: self.commands)
         action(menu, "&Open a network…", lambda: self.commands.browse(window), "Ctrl+Shift+O")
         action(menu, "&New network", lambda: self.commands.new())
         action(menu, "&Edit a network…", lambda: self.commands.edit(), "Ctrl+E")

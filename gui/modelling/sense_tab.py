@@ -13,6 +13,7 @@ from ..dialogs import line_edit
 from ..rows import Row, Rows
 from ..theme import Tone
 from ..widgets import Text, column, row
+from .analysis_strip import AnalysisStrip
 from .document import Document
 from .tab import Tab
 
@@ -36,7 +37,8 @@ class SenseTab(Tab):
         self.lines, self.count = Rows("Effects"), Text(tone=Tone.GREY, wrap=False)
         top = row(self.search, self.doubtful, self.count)
         top.setSpacing(14)
-        column(Text(_HINT), top, self.lines, parent=self, margin=6)
+        self.progress = AnalysisStrip(document.analysis, self.present, self._say)
+        column(Text(_HINT), top, self.lines, self.progress, parent=self, margin=6)
         self.start = self.lines
         self.search.textChanged.connect(self._list)
         self.doubtful.toggled.connect(self._list)
@@ -52,7 +54,7 @@ class SenseTab(Tab):
         self._effects = None
         self._say("Checking…")
         document.drawing.drop("effects")
-        document.analysis.ask("sense", lambda: sense_check(network), checked, self._say)
+        self.progress.run(lambda: sense_check(network), checked, self._say)
 
     def _say(self, text: HdsbError | str) -> None:
         self.lines.fill([], str(text))

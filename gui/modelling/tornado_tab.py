@@ -17,6 +17,7 @@ from ..plot_view import PlotView
 from ..rows import Row, Rows
 from ..theme import Tone
 from ..widgets import Text, column, row
+from .analysis_strip import AnalysisStrip
 from .document import Document
 from .tab import Tab
 from .tornado_plot import plot, span
@@ -40,11 +41,12 @@ class TornadoTab(Tab):
         self.findings = FindingList(document.network, "Findings", _NO_FINDINGS, {})
         self.plot, self.bars = PlotView(document.drawing, "Tornado plot"), Rows("Figures")
         self.problem = Text(tone=Tone.RED, bold=True, most=500)
+        self.progress = AnalysisStrip(document.analysis, self._work_out, self._clear)
         fields = form(("Diagnosis", self.diagnosis), ("Move each by", self.spread))
         left = QWidget()
         left.setFixedWidth(340)
         column(fields, self.findings, Text(_HINT, Tone.GREY), parent=left).setSpacing(9)
-        right = column(self.problem, self.plot, self.bars)
+        right = column(self.problem, self.plot, self.bars, self.progress)
         right.setStretch(1, 3)
         right.setStretch(2, 1)
         row(left, right, parent=self, margin=6).setSpacing(9)
@@ -66,16 +68,16 @@ class TornadoTab(Tab):
         self.findings.use(self.document.network)
 
     def _work_out(self) -> None:
-        network, worker = self.document.network, self.document.analysis
-        worker.drop("tornado")
+        network = self.document.network
         if not self._keys:
+            self.progress.drop()
             self._clear("", "This network has no diagnosis. Give a node that role.")
             return
         diagnosis = network.diagnoses[self._keys[self.diagnosis.currentIndex()]]
         findings, spread = dict(self.findings.values), Spread(self.spread.currentData())
         self._clear("Working it out…")
         job = partial(tornado, network, diagnosis, findings, spread)
-        worker.ask("tornado", job, self._show, partial(self._clear, ""))
+        self.progress.run(job, self._show, partial(self._clear, ""))
 
     def _clear(self, text: str, problem: HdsbError | str = "") -> None:
         self.found = None

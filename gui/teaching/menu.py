@@ -1,6 +1,6 @@
 """The Teach menu, and the window's change of dress for a learner's attempt.
 
-All else of teaching is imported when first used, so that start-up does not wait for it.
+All else of teaching is imported later, so that start-up does not wait for it.
 """
 
 from collections.abc import Callable

@@ -22,6 +22,11 @@ class Hands(Modeller):
         self._pulse = QTimer(interval=0, timeout=self.watch.lap)
         self._pulse.start()
         super().__init__(Clock())
+        self.watch.begin("Window: idle after the start")
+        # No one has read the first screen and found a menu by then.
+        while not self.window.read_ahead.idle:
+            self.turn()
+            time.sleep(0.01)
 
     def turn(self, times=1):
         for _ in range(times):

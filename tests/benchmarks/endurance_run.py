@@ -71,7 +71,10 @@ def run(folder, count, seed):
                 raised(error)
                 user.actions += 1
         outcome.samples.append(sample(user.actions))
-    user.quit()
+    try:
+        user.quit()
+    except Exception as error:
+        raised(error)
     for thread in set(threading.enumerate()) - {threading.current_thread()}:
         # A worker ends its job first, and one that was cancelled may not have noticed yet.
         thread.join(10)
@@ -85,4 +88,8 @@ def run(folder, count, seed):
 
 if __name__ == "__main__":
     home = Path(sys.argv[1])
-    (home / "outcome").write_bytes(pickle.dumps(run(home, *map(int, sys.argv[2:]))))
+    outcome = run(home, *map(int, sys.argv[2:]))
+    (home / "outcome").write_bytes(pickle.dumps(outcome))
+    if outcome.threads:
+        # Qt would abort on finding them, and the report would be lost.
+        os._exit(0)

@@ -20,5 +20,8 @@ def user(qtbot, qapp, user_class):
     made = user_class(Clock())
     yield made
     made.quit()
+    # Closing does not wait long for a job under way. A worker that was not stopped never ends.
+    for thread in set(threading.enumerate()) - before:
+        thread.join(30)
     assert set(threading.enumerate()) <= before
     assert not any(isinstance(widget, QMainWindow) for widget in qapp.topLevelWidgets())
