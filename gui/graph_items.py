@@ -18,6 +18,8 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _BADGE = 13
+#: Below this zoom no letter can be read, and there can be hundreds of boxes in sight.
+_LEAST_LETTERED = 0.25
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class NodeItem(QGraphicsItem):
         # Diagnoses have square corners and bold titles.
         radius = 1 if self.node.role is Role.DIAGNOSIS else 8
         painter.drawRoundedRect(self.box, radius, radius)
+        if painter.worldTransform().m11() < _LEAST_LETTERED:
+            return
         painter.setPen(text)
         painter.setFont(self._title_font)
         painter.drawText(QRectF(3, 2, WIDTH - 6, TITLE - 2), _CENTRE, self._title)

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QPdfWriter,
     QTextDocument,
 )
+from shiboken6 import delete
 
 from hdsb.exchange import report
 from hdsb.reasoning.wording import printable
@@ -69,4 +70,7 @@ def as_pdf(
             line = QRectF(0, body.bottom(), body.width(), _FOOTER)
             text = f"Page {page + 1} of {document.pageCount()} · {footer}"
             painter.drawText(line, Qt.AlignmentFlag.AlignBottom, text)
+    # PySide never lets go of what `setPaintDevice` was given.
+    delete(document)
+    delete(writer)
     return bytes(buffer.data().data())

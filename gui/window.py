@@ -21,6 +21,7 @@ from .differential_view import DifferentialView
 from .drops import DropWindow
 from .findings_view import FindingsView
 from .header import Header
+from .housekeeping import Housekeeping
 from .menu_bar import MenuBar
 from .modelling.menu import Modelling
 from .next_view import NextView
@@ -64,6 +65,7 @@ class Window(DropWindow):
         self.modelling = Modelling(self)
         self.teaching = Teaching(self)
         self.read_ahead = ReadAhead(self)
+        self.housekeeping = Housekeeping(self, lambda: self.desk.idle and self.read_ahead.idle)
         self.desk.initials_needed.connect(self.ask_initials)
         self.desk.alert_raised.connect(lambda: QApplication.alert(self))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._recolour)

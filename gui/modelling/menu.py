@@ -21,6 +21,8 @@ class Modelling:
         bar = window.menuBar()
         menu = QMenu("&Network", bar)
         bar.insertMenu(bar.actions()[-1], menu)
+        # In case the menu is opened before `ReadAhead` has reached the editor.
+        menu.aboutToShow.connect(lambda: self.commands)
         action(menu, "&Open a network…", lambda: self.commands.browse(window), "Ctrl+Shift+O")
         action(menu, "&New network", lambda: self.commands.new())
         action(menu, "&Edit a network…", lambda: self.commands.edit(), "Ctrl+E")

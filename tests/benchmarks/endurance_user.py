@@ -212,6 +212,9 @@ class RandomUser(Hands):
 
     def _node(self, graph=None):
         graph = graph or self.graph
+        if graph.isVisible() and graph.groups and self.random.random() < 0.2:
+            self._group(graph, self.random.choice(list(graph.groups.values())))
+            return
         if not (graph.isVisible() and graph.nodes):
             self._shortcut("Ctrl+1")
             return
@@ -220,6 +223,12 @@ class RandomUser(Hands):
         with self.watch:
             graph.ensureVisible(graph.nodes[node])
         self.click(graph.viewport(), graph.place_of(node), self.random.choice((LEFT, RIGHT, RIGHT)))
+
+    def _group(self, graph, group):
+        self._begin("open or fold a group", group.name)
+        with self.watch:
+            graph.ensureVisible(group)
+        self.click(graph.viewport(), graph.mapFromScene(group.sceneBoundingRect().center()))
 
     def _undo(self):
         self._shortcut(self.random.choice(("Ctrl+Z", "Ctrl+Z", "Ctrl+Y")))

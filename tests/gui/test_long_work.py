@@ -90,7 +90,8 @@ def test_an_analysis_can_be_stopped_and_started_again(user, held, module, job, k
         user.until(tab.progress.bar.isVisible)
         user.press("Stop")
     user.settle()
-    assert not (tab.progress.bar.isVisible() or getattr(tab, rows).rows)
+    assert not tab.progress.bar.isVisible()
+    assert not getattr(tab, rows).rows
     user.press("Start again")
     assert getattr(tab, rows).rows
     assert not tab.progress.isVisible()
