@@ -12,7 +12,7 @@ from .clash import impossible_findings
 from .elimination import HOPELESS_CELLS
 from .evidence import Findings, Likelihoods, read_evidence
 from .groups import count_outcomes, group_joints
-from .joints import joint_matrix
+from .joints import joint_matrix, plan_columns
 from .lanes import plan_rows
 from .leave_out import leave_each_out
 from .plan import Plan, make_plan
@@ -24,7 +24,7 @@ from .tree import Tree
 
 MAX_BYTES = 1_000_000_000
 _MAX_LANE_BYTES = 256_000_000
-_CACHED_ROW_LISTS = 16
+_CACHED_LISTS = 16
 
 
 class Engine:
@@ -43,7 +43,8 @@ class Engine:
         self.cells = plan.cells
         self._max_bytes = max_bytes
         self._tree = Tree(network, plan, int(min(max_bytes - plan.bytes, _MAX_LANE_BYTES)))
-        self._plan_rows = lru_cache(_CACHED_ROW_LISTS)(partial(plan_rows, self._tree))
+        self._plan_rows = lru_cache(_CACHED_LISTS)(partial(plan_rows, self._tree))
+        self._plan_columns = lru_cache(_CACHED_LISTS)(partial(plan_columns, self._tree))
 
     @staticmethod
     def plan(network: Network, max_bytes: int = MAX_BYTES) -> Plan:
@@ -122,6 +123,7 @@ class Beliefs:
         self._network = engine.network
         self._tree = engine._tree
         self._plan_rows = engine._plan_rows
+        self._plan_columns = engine._plan_columns
         self._max_bytes = engine._max_bytes
         self._collected = collected
         self._calibrated = Calibrated(self._tree, collected)
@@ -145,10 +147,10 @@ class Beliefs:
 
     def joints(self, rows: Sequence[str], columns: Sequence[str]) -> Joints:
         """P(row, column | findings) for every row node and column node."""
-        planned, across = self._plan_rows(tuple(rows)), Layout(self._network, columns)
-        self._check_size(planned.layout.states * across.states)
+        planned, across = self._plan_rows(tuple(rows)), self._plan_columns(tuple(columns))
+        self._check_size(planned.layout.states * across.layout.states)
         matrix = joint_matrix(self._calibrated, planned, across, self._plan_rows)
-        return Joints(self._network, planned.layout, across, matrix)
+        return Joints(self._network, planned.layout, across.layout, matrix)
 
     def group_joints(self, rows: Sequence[str], group: Sequence[str]) -> Mapping[str, Array]:
         """P(row, *group | findings) for each row node, as (its states, *each member's states).
@@ -157,7 +159,8 @@ class Beliefs:
         """
         down, members = Layout(self._network, rows), Layout(self._network, group).ids
         self._check_size(down.states * count_outcomes(self._tree, members))
-        return ByNode(self._network, group_joints(self._calibrated, down.ids, members))
+        joints = group_joints(self._calibrated, down.ids, members, self._plan_rows)
+        return ByNode(self._network, joints)
 
     def without_each(self, rows: Sequence[str]) -> Mapping[str, LeftOut]:
         """For each finding, what all the others say of the row nodes. Likelihoods stay in."""

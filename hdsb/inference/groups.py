@@ -5,7 +5,7 @@ Here a lane is one joint outcome of the members that lie behind it, so lanes mul
 
 import itertools
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
@@ -14,12 +14,18 @@ import numpy as np
 from ..errors import TooLargeError
 from ..network import Array
 from ..network.checks import MAX_PANEL_OUTCOMES
+from .lanes import Rows
 from .propagation import Calibrated
 from .scopes import Scope, union
 from .tree import Tree
 
 #: An array has at most 64 axes, and single-state members add axes but no outcomes.
 _MAX_MEMBERS = 60
+#: The rows go to the group if it has this many times as many outcomes as they have states.
+_FEWER = 2
+
+#: By clique, the rows that meet the group there: P(row | cell, evidence), as (states, cells).
+_Stations = dict[int, dict[str, Array]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +35,10 @@ class _Outcomes:
     scope: Scope
     members: tuple[str, ...]
     values: Array
+
+    @property
+    def count(self) -> int:
+        return len(self.values.T)
 
 
 def count_outcomes(tree: Tree, group: Sequence[str]) -> int:
@@ -43,17 +53,52 @@ def count_outcomes(tree: Tree, group: Sequence[str]) -> int:
 
 
 def group_joints(
-    calibrated: Calibrated, rows: Sequence[str], group: Sequence[str]
+    calibrated: Calibrated,
+    rows: Sequence[str],
+    group: Sequence[str],
+    plan_rows: Callable[[tuple[str, ...]], Rows],
 ) -> dict[str, Array]:
     """P(row, *group | evidence) for each row, with an axis for it and for each member."""
+    if not rows:
+        return {}
     tree = calibrated.tree
     members = list(dict.fromkeys(group))
     shape = [tree.places[name].size for name in members]
     joints = {row: np.empty((tree.places[row].size, *shape)) for row in rows}
-    for part in _parts(tree, shape) if rows else ():
-        for row, joint in _joints(calibrated, list(joints), dict(zip(members, part, strict=True))):
+    # The rows' states and the group's outcomes must meet, and the fewer should do the travelling.
+    states = sum(len(joint) for joint in joints.values())
+    if members and states <= tree.lanes_at_once and math.prod(shape) > _FEWER * states:
+        stations = _rows_brought_near(calibrated, plan_rows(tuple(joints)), members)
+    else:
+        stations = _rows_at_their_hosts(calibrated, list(joints))
+    for part in _parts(tree, shape):
+        for row, joint in _joints(calibrated, stations, dict(zip(members, part, strict=True))):
             joints[row][:, *part] = joint
     return {row: _with_repeats(joint, row, members, group) for row, joint in joints.items()}
+
+
+def _rows_at_their_hosts(calibrated: Calibrated, rows: Sequence[str]) -> _Stations:
+    readouts, stations = calibrated.readouts(rows), _Stations()
+    for row in rows:
+        place = calibrated.tree.places[row]
+        stations.setdefault(place.host, {})[row] = readouts[place.host][place.lines]
+    return stations
+
+
+def _rows_brought_near(calibrated: Calibrated, rows: Rows, members: Sequence[str]) -> _Stations:
+    """Each row at the nearest clique on a path between members, which screens it from them."""
+    tree, stations = calibrated.tree, _Stations()
+    paths = [set(tree.with_ancestors([tree.places[name].host])) for name in members]
+    above_any, lowest_above_all = set[int]().union(*paths), min(set.intersection(*paths))
+    near: dict[int, list[str]] = {}
+    for row in rows.layout.ids:
+        joins = min(above_any.intersection(tree.with_ancestors([tree.places[row].host])))
+        near.setdefault(min(joins, lowest_above_all), []).append(row)
+    ((_, lanes),) = rows.batches
+    carried = lanes.at(near, calibrated.readouts(rows.layout.ids), calibrated.conditional)
+    for (clique, names), lines in zip(near.items(), carried, strict=True):
+        stations[clique] = {row: lines[rows.layout.spans[row][0]].copy() for row in names}
+    return stations
 
 
 def _parts(tree: Tree, shape: Sequence[int]) -> Iterator[tuple[slice, ...]]:
@@ -68,9 +113,9 @@ def _parts(tree: Tree, shape: Sequence[int]) -> Iterator[tuple[slice, ...]]:
 
 
 def _joints(
-    calibrated: Calibrated, rows: Sequence[str], part: dict[str, slice]
+    calibrated: Calibrated, stations: _Stations, part: dict[str, slice]
 ) -> Iterator[tuple[str, Array]]:
-    tree, readouts = calibrated.tree, calibrated.readouts([*rows, *part])
+    tree, readouts = calibrated.tree, calibrated.readouts(list(part))
     arrived: dict[int, list[tuple[int, _Outcomes]]] = {}
     for name, states in part.items():
         place = tree.places[name]
@@ -79,13 +124,10 @@ def _joints(
         arrived.setdefault(place.host, []).append(
             (place.host, _Outcomes(place.scope, (name,), values))
         )
-    hosted: dict[int, list[str]] = {}
-    for row in rows:
-        hosted.setdefault(tree.places[row].host, []).append(row)
 
     # A hub sends the same product to one neighbour after another.
     merge = lru_cache(1)(partial(_product, tree))
-    for here, there, separator in _route(tree, list(arrived), hosted):
+    for here, there, separator in _route(tree, list(arrived), stations):
         sent = tuple(outcomes for origin, outcomes in arrived[here] if origin != there)
         # What the separator determines crosses it as it is, and is multiplied in later.
         if not all(set(outcomes.scope) <= set(separator) for outcomes in sent):
@@ -95,18 +137,38 @@ def _joints(
             sent = (_Outcomes(separator, merged.members, values),)
         arrived.setdefault(there, []).extend((here, outcomes) for outcomes in sent)
 
-    for host, names in hosted.items():
-        merged = merge(tuple(outcomes for _, outcomes in arrived.get(host, ())))
-        to_merged = tree.scopes.projection(tree.cliques[host].scope, merged.scope)
-        shape = [part[name].stop - part[name].start for name in merged.members]
-        axes = [1 + merged.members.index(name) for name in part]
-        spans = [tree.places[row].lines for row in names]
-        lines = np.concatenate([readouts[host][span] for span in spans]) * calibrated.beliefs[host]
-        joints = to_merged.dot(lines, merged.values).reshape(-1, *shape).transpose(0, *axes)
+    for host, rows in stations.items():
+        lines = np.concatenate(list(rows.values())) * calibrated.beliefs[host]
+        factors = [outcomes for _, outcomes in arrived.get(host, ())]
+        members, joints = _weigh(tree, tree.cliques[host].scope, lines, factors, merge)
+        shape = [part[name].stop - part[name].start for name in members]
+        axes = [1 + members.index(name) for name in part]
+        joints = joints.reshape(-1, *shape).transpose(0, *axes)
         stop = 0
-        for row in names:
+        for row in rows:
             start, stop = stop, stop + tree.places[row].size
             yield row, joints[start:stop]
+
+
+def _weigh(
+    tree: Tree,
+    scope: Scope,
+    lines: Array,
+    factors: Sequence[_Outcomes],
+    merge: Callable[[tuple[_Outcomes, ...]], _Outcomes],
+) -> tuple[tuple[str, ...], Array]:
+    """`lines` (n, cells) times the factors' joint outcomes, and the order of members in those."""
+    left = sorted(factors, key=lambda factor: factor.count)
+    members: tuple[str, ...] = ()
+    # A factor may multiply either side of the matrix product, so it goes to the smaller.
+    while left and len(lines) * left[0].count < math.prod(factor.count for factor in left):
+        factor = left.pop(0)
+        spread = tree.scopes.projection(scope, factor.scope).spread(factor.values)
+        lines = (lines[:, None] * np.ascontiguousarray(spread.T)).reshape(-1, len(spread))
+        members += factor.members
+    merged = merge(tuple(left))
+    joints = tree.scopes.projection(scope, merged.scope).dot(lines, merged.values)
+    return members + merged.members, joints
 
 
 def _route(

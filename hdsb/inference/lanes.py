@@ -3,7 +3,7 @@
 A lane is one state of one row node. It travels as P(state | separator, evidence).
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -89,6 +89,16 @@ class Lanes:
             parts = [to_block.dot(weights, values[block]) for block, to_block in arrival.blocks]
             weighed.append(np.concatenate(parts, axis=1).take(arrival.order, axis=1))
         return np.concatenate(weighed)
+
+    def at(
+        self, cliques: Collection[int], readouts: Sequence[Array], table_for: TableFor
+    ) -> Iterator[Array]:
+        """P(lane | cell, evidence) in each of `cliques`, as (lanes, cells)."""
+        values = self._carry(cliques, readouts, table_for)
+        for clique in cliques:
+            arrival = self._arrivals.get(clique) or self._plan_arrival(clique)
+            parts = [to_block.spread(values[block]).T for block, to_block in arrival.blocks]
+            yield np.concatenate(parts)[arrival.order]
 
     def _carry(
         self, targets: Iterable[int], readouts: Sequence[Array], table_for: TableFor

@@ -39,6 +39,10 @@ def sample(calibrated: Calibrated, rng: np.random.Generator, count: int) -> dict
 
 def _draw(weights: Array, columns: Indices, rng: np.random.Generator) -> Indices:
     """For each of `columns`, a line of `weights` in proportion to that column. Never a zero."""
+    if len(columns) == 1:
+        # Teaching draws one patient at a time, and the search below is then all overhead.
+        running = weights[:, columns[0]].cumsum()
+        return running[:-1].searchsorted(rng.random(1) * running[-1], "right")
     running = weights.cumsum(axis=0)
     marks = rng.random(len(columns)) * running[-1, columns]
     # A binary search for the first running total above the mark, for all patients at once.

@@ -72,7 +72,10 @@ def information(
     one_node = len(model.rows) == 1
     chance = either[:1] if one_node else model.blocks.spread(model.blocks.total(found.matrix))
     whole = bits(found.matrix, chance, found.groups)
-    each = whole[model.diagnosis_rows] + bits(absent, either, found.groups)
+    # The absence of a two-state diagnosis is its node's other state, which is already worked out.
+    paired = not one_node and (model.blocks.sizes == 2).all()
+    rest = whole[model.diagnosis_rows ^ 1] if paired else bits(absent, either, found.groups)
+    each = whole[model.diagnosis_rows] + rest
     return np.maximum(whole.sum(axis=0), 0.0), np.maximum(each, 0.0)
 
 

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from hdsb.inference import elimination, engine, lanes, plan, products, propagation, scopes
+from hdsb.inference import elimination, engine, groups, lanes, plan, products, propagation, scopes
 
 # Left alone, a network small enough to enumerate compiles to a clique or two and takes one path.
 _SPLIT = {(plan, "CLIQUE_OVERHEAD"): -math.inf}
@@ -11,6 +11,7 @@ _LARGE = {
     (scopes, "INDEXED_CELLS"): 0,
     (scopes, "RUN_CELLS"): 3,
     (lanes, "WIDE_SEPARATOR"): 0,
+    (groups, "_FEWER"): 0.5,
     (products, "SLAB"): 16,
     (elimination, "_GOOD_ENOUGH_CELLS"): 0,
 }
@@ -18,6 +19,7 @@ _LOGARITHMS = {(propagation, "LEAST_LINEAR_LOG"): 1.0}
 PATHS = {
     "as shipped": {},
     "many cliques": _SPLIT,
+    "rows go to the group": _SPLIT | {(groups, "_FEWER"): 0},
     "partly merged": {(plan, "CLIQUE_OVERHEAD"): -40, (scopes, "INDEXED_CELLS"): 12},
     "as if large": _SPLIT | _LARGE,
     "bundled": _SPLIT | _LARGE | _BUNDLED,

@@ -69,6 +69,16 @@ def possible_problems():
             yield each, beliefs, total, np.random.default_rng(seed)
 
 
+class SameForAll:
+    """A random generator that gives every patient of a draw the same number."""
+
+    def __init__(self, marks):
+        self._marks = iter(marks)
+
+    def random(self, count):
+        return np.full(count, next(self._marks))
+
+
 def assert_same(found, expected):
     # With no absolute tolerance, a zero must be exactly zero.
     np.testing.assert_allclose(found, expected, rtol=1e-9, atol=0, strict=True)
@@ -141,6 +151,14 @@ class TestOnEveryPath:
                 findings = {name: state for name, state in kept.items() if state}
                 likelihoods = {name: each.likelihoods[name] for name in kept if not kept[name]}
                 assert each.weighted(findings, likelihoods).any() == (dropped is not None)
+
+    def test_a_patient_drawn_alone_is_the_one_that_the_same_marks_give_a_crowd(self):
+        for _, beliefs, _, rng in possible_problems():
+            marks = rng.random(50)
+            alone, crowd = (beliefs.sample(SameForAll(marks), count) for count in (1, 2))
+            assert {n: list(drawn) * 2 for n, drawn in alone.items()} == {
+                n: list(drawn) for n, drawn in crowd.items()
+            }
 
     def test_sampled_patients_are_possible_and_as_frequent_as_they_should_be(self):
         count = 2000
