@@ -29,7 +29,7 @@ class NetworkTab(QWidget):
     def __init__(self, commands: Commands) -> None:
         super().__init__()
         self._commands = commands
-        self.graph = GraphView()
+        self.graph = GraphView(commands.presenter.worker)
         self.search = Entry("Find a node", "Find a node…", self._suggest)
         zooms = [
             button("−", lambda: self.graph.zoom(1 / 1.25), "Zoom out"),

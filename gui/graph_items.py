@@ -6,7 +6,13 @@ from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGraphicsItem, QWidget
+from PySide6.QtWidgets import (
+    QGraphicsItem,
+    QGraphicsPathItem,
+    QGraphicsRectItem,
+    QStyleOptionGraphicsItem,
+    QWidget,
+)
 
 from hdsb.network import Node, Role
 from hdsb.reasoning.wording import printable
@@ -40,14 +46,16 @@ def _font(pixels: int, bold: bool = False) -> QFont:
     return font
 
 
-class NodeItem(QGraphicsItem):
+class NodeItem(QGraphicsRectItem):
+    """A rectangle, so that Qt finds its bounds without calling Python."""
+
     def __init__(self, node: Node, brief: bool) -> None:
         super().__init__()
         self.node, self.brief = node, brief
         self.look = Look()
         self.box = QRectF(0, 0, WIDTH, height(node, brief))
-        self._title = printable(node.label)
-        self._title_font = _fitting_font(self._title, node.role is Role.DIAGNOSIS)
+        self.setPen(Qt.PenStyle.NoPen)
+        self.setRect(self.box.adjusted(-2, -_BADGE + 2, 2, 2))
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     def wear(self, look: Look) -> None:
@@ -55,23 +63,22 @@ class NodeItem(QGraphicsItem):
             self.look = look
             self.update()
 
-    def boundingRect(self) -> QRectF:
-        return self.box.adjusted(-2, -_BADGE + 2, 2, 2)
-
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        tone, text = self.look.tone, Tone.PLAIN.ink
+        tone = self.look.tone
+        if painter.worldTransform().m11() < _LEAST_LETTERED:
+            painter.fillRect(self.box, tone.ink)
+            return
         painter.setPen(QPen(tone.ink, 1 if tone is Tone.GREY else 2.5))
         painter.setBrush(tone.fill)
         # Diagnoses have square corners and bold titles.
         radius = 1 if self.node.role is Role.DIAGNOSIS else 8
         painter.drawRoundedRect(self.box, radius, radius)
-        if painter.worldTransform().m11() < _LEAST_LETTERED:
-            return
-        painter.setPen(text)
-        painter.setFont(self._title_font)
-        painter.drawText(QRectF(3, 2, WIDTH - 6, TITLE - 2), _CENTRE, self._title)
+        painter.setPen(Tone.PLAIN.ink)
+        title = printable(self.node.label)
+        painter.setFont(_fitting_font(title, self.node.role is Role.DIAGNOSIS))
+        painter.drawText(QRectF(3, 2, WIDTH - 6, TITLE - 2), _CENTRE, title)
         painter.setFont(_font(11))
         bar = QColor(tone.ink)
         bar.setAlphaF(0.32)
@@ -161,12 +168,17 @@ class ArcItem(QGraphicsPathItem):
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
     def mark(self, tone: Tone, strength: float) -> None:
-        colour = QColor(tone.ink)
-        colour.setAlphaF(strength)
-        self.setPen(QPen(colour, 1.5 if strength == 1 else 1.0, self._style))
+        self.setPen(_arc_pen(tone.ink.rgb(), strength, self._style))
 
 
 @cache
+def _arc_pen(rgb: int, strength: float, style: Qt.PenStyle) -> QPen:
+    colour = QColor(rgb)
+    colour.setAlphaF(strength)
+    return QPen(colour, 1.5 if strength == 1 else 1.0, style)
+
+
+@lru_cache(maxsize=4096)
 def _fitting_font(title: str, bold: bool) -> QFont:
     room = QRectF(0, 0, WIDTH - 6, TITLE - 2)
     for pixels in (12, 11, 10):

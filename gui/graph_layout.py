@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 from fast_sugiyama import from_edges
@@ -139,16 +140,12 @@ def _layered(
     """Sugiyama's layers and order, with a layer that is too wide wrapped onto further lines."""
     # The library varies between runs unless given sorted integers, and drops isolated nodes.
     number = {node.id: i for i, node in enumerate(nodes)}
-    pairs = sorted((number[parent], number[child]) for parent, child, _ in edges)
-    ranked: dict[int, tuple[int, int, float]] = {}
-    components = from_edges(pairs, vertex_spacing=1, dummy_vertices=False) if pairs else []
-    for component, (points, *_) in enumerate(sorted(components, key=lambda c: min(c[0]))):
-        levels = sorted({y for _, (_, y) in points}, reverse=True)
-        ranked |= {int(i): (levels.index(y), component, x) for i, (x, y) in points}
+    pairs = tuple(sorted((number[parent], number[child]) for parent, child, _ in edges))
+    ranked = dict(_ranks(pairs))
     parents = {parent for parent, _ in pairs}
     last = max((rank[0] for rank in ranked.values()), default=1)
     for i, node in enumerate(nodes):
-        ranked.setdefault(i, (0, len(components), i))
+        ranked.setdefault(i, (0, len(nodes), i))
         if node.role is Role.FINDING and i not in parents:
             ranked[i] = last, *ranked[i][1:]
     layers = defaultdict(list)
@@ -162,6 +159,17 @@ def _layered(
             y += max(heights[name] for name in line) + _GAP / 2
         y += _GAP / 2
     return places
+
+
+@lru_cache(maxsize=8)
+def _ranks(pairs: tuple[tuple[int, int], ...]) -> Mapping[int, tuple[int, int, float]]:
+    """Each node's layer, component and place. A finding often changes only the boxes' heights."""
+    ranked: dict[int, tuple[int, int, float]] = {}
+    components = from_edges(list(pairs), vertex_spacing=1, dummy_vertices=False) if pairs else []
+    for component, (points, *_) in enumerate(sorted(components, key=lambda c: min(c[0]))):
+        levels = sorted({y for _, (_, y) in points}, reverse=True)
+        ranked |= {int(i): (levels.index(y), component, x) for i, (x, y) in points}
+    return ranked
 
 
 def _chunks(names: Sequence[str], columns: int) -> list[Sequence[str]]:

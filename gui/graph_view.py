@@ -3,20 +3,25 @@
 from hdsb.network import Network
 from hdsb.reasoning.wording import percent
 
-from . import graph_layout
 from .graph_canvas import GraphCanvas, state_lines
 from .graph_items import Look, NodeItem
+from .graph_layout import MOST_SHOWN_WHOLE, Layout, lay_out
 from .presenter import Shown
 from .theme import Tone, is_dark
+from .worker import Worker
 
 _LEADING = 5
 
+#: A network, its touched nodes, its open groups and its brief nodes.
+type _Wanted = tuple[Network, frozenset[str], frozenset[str], frozenset[str]]
+
 
 class GraphView(GraphCanvas):
-    def __init__(self) -> None:
+    def __init__(self, worker: Worker) -> None:
         super().__init__()
+        self._worker = worker
         self._shown: Shown | None = None
-        self._laid_out: tuple[Network, *tuple[frozenset[str], ...]] | None = None
+        self._laid_out: _Wanted | None = None
         self._followed: tuple[str | None, ...] = (None, None, None)
         self.regrouped.connect(self._regroup)
 
@@ -40,18 +45,32 @@ class GraphView(GraphCanvas):
         self._followed = followed
 
     def _regroup(self, name: str) -> None:
+        def laid_out(layout: Layout) -> None:
+            if self._shown:
+                if wanted == self._wanted(self._shown) != self._laid_out:
+                    self._draw(wanted, layout)
+                self.present(self._shown)
+                self.reveal_group(name)
+
+        # A group can hold hundreds of nodes.
         if self._shown:
-            self.present(self._shown)
-            self.reveal_group(name)
+            wanted = self._wanted(self._shown)
+            self._worker.ask("layout", lambda: lay_out(*wanted), laid_out, lambda _: None)
 
     def _lay_out(self, shown: Shown) -> None:
-        network = shown.log.network
-        large = len(network.nodes) > graph_layout.MOST_SHOWN_WHOLE
-        brief = frozenset(shown.log.state.evidence.findings if large else ())
-        wanted = network, _touched(shown) if large else frozenset(), self.expanded, brief
+        wanted = self._wanted(shown)
         if wanted != self._laid_out:
-            self._laid_out = wanted
-            self.draw(network, graph_layout.lay_out(*wanted), brief)
+            self._draw(wanted, lay_out(*wanted))
+
+    def _draw(self, wanted: _Wanted, layout: Layout) -> None:
+        network, _, _, brief = self._laid_out = wanted
+        self.draw(network, layout, brief)
+
+    def _wanted(self, shown: Shown) -> _Wanted:
+        network = shown.log.network
+        large = len(network.nodes) > MOST_SHOWN_WHOLE
+        brief = frozenset(shown.log.state.evidence.findings if large else ())
+        return network, _touched(shown) if large else frozenset(), self.expanded, brief
 
 
 def _touched(shown: Shown) -> frozenset[str]:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from weakref import ref
 
 import numpy as np
 
@@ -58,11 +59,14 @@ class Stance:
 
 def probabilities(model: Model, findings: Mapping[str, str]) -> Array:
     """Of each of `model.diagnoses`. It is `model.outlook` without the cost of the hypotheses."""
-    return _probabilities(model, tuple(findings.items()))
+    # Weakly, or the answers would keep every network's engine in memory.
+    return _probabilities(ref(model), tuple(findings.items()))
 
 
 @lru_cache(maxsize=256)
-def _probabilities(model: Model, items: tuple[tuple[str, str], ...]) -> Array:
+def _probabilities(weak: ref[Model], items: tuple[tuple[str, str], ...]) -> Array:
+    model = weak()
+    assert model, "the caller holds it"
     return model.stack(model.beliefs(dict(items)).posteriors)[model.diagnosis_rows]
 
 

@@ -22,7 +22,7 @@ from tests.clinic import disease, network_of, sign
 from tests.learning.clinic_table import drawn_rows, flu_rows, saved
 
 LONGEST_MS = 100
-#: Caches fill during the first half. The second may add this share, for what the heap keeps.
+#: Caches fill during the first half. The highest figure of the second may be this much higher.
 MOST_GROWTH = 0.05
 
 
@@ -83,14 +83,15 @@ def main(count: int = 5000, seed: int = 0) -> None:
     print("|--:|--:|--:|--:|--:|")
     for s in outcome.samples:
         print(f"| {s.actions} | {s.megabytes:.0f} | {s.blocks} | {s.widgets} | {s.threads} |")
-    half, last = outcome.samples[len(outcome.samples) // 2], outcome.samples[-1]
-    growth = last.megabytes / half.megabytes - 1
+    sizes = [sample.megabytes for sample in outcome.samples]
+    growth = max(sizes[6:]) / max(sizes[:6]) - 1
     slow = [t for t in outcome.timings if t.cpu_ms > LONGEST_MS]
     print(
         f"\n{count} actions of {len(outcome.timings)} kinds, seed {seed}, "
         f"{outcome.cpu_seconds:.0f} s of CPU. Errors: {len(outcome.errors)}. "
         f"Threads left: {len(outcome.threads)}. Widgets left: {len(outcome.widgets)}. "
-        f"Kinds over {LONGEST_MS} ms: {len(slow)}. Memory in the second half: {growth:+.1%}."
+        f"Kinds over {LONGEST_MS} ms: {len(slow)}. "
+        f"Highest memory, second half over first: {growth:+.1%}."
     )
     print(*faults(outcome), sep="\n")
     sys.exit(bool(faults(outcome) or slow or growth > MOST_GROWTH))

@@ -3,6 +3,7 @@
 import gc
 import os
 import pickle
+import re
 import sys
 import threading
 import traceback
@@ -34,8 +35,9 @@ def threads():
 
 
 def sample(actions):
-    pages = int(Path("/proc/self/statm").read_text().split()[1])
-    megabytes = pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+    # With what the system has swapped out, where a leak could otherwise hide.
+    sizes = re.findall(r"Vm(?:RSS|Swap):\s*(\d+)", Path("/proc/self/status").read_text())
+    megabytes = sum(map(int, sizes)) * 1024 / 1e6
     widgets = len(QApplication.allWidgets())
     return Sample(actions, megabytes, sys.getallocatedblocks(), widgets, len(threads()))
 
