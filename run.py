@@ -49,7 +49,9 @@ def test(arguments: list[str]) -> int:
             "Qt cannot be loaded, so the window's tests are left out. `run.py` says what it needs."
         )
         arguments = ["-p", "no:pytest-qt", "--ignore", "tests/gui", *arguments]
-    return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
+    # A file stays on one process, so that what its tests share is made once.
+    parallel = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
+    return subprocess.call([PYTHON, "-m", "pytest", *parallel, *arguments], cwd=ROOT)
 
 
 def main(arguments: list[str]) -> int:
