@@ -127,12 +127,11 @@ class CaseCommands:
         self._save("Export as FHIR", _FHIR_FILES, ".json", fhir_export.export_bundle)
 
     def import_case(self) -> None:
+        choose_file(self._window, "Import a case", _CASE_FILES, self.import_from)
+
+    def import_from(self, path: Path) -> None:
         desk = self._desk
-
-        def read(path: Path) -> None:
-            desk.background.ask("import", lambda: import_case(path), desk.start, desk.report)
-
-        choose_file(self._window, "Import a case", _CASE_FILES, read)
+        desk.background.ask(f"import {path}", lambda: import_case(path), desk.start, desk.report)
 
     def import_results(self) -> None:
         case, desk = self._commands.case, self._desk

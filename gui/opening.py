@@ -1,4 +1,4 @@
-"""Opening a file that the system hands over, as after a double click."""
+"""Opening a file that the system hands over, as after a double click or a drop."""
 
 from pathlib import Path
 
@@ -10,12 +10,9 @@ from .window import Window
 
 
 def open_file(window: Window, path: Path) -> None:
-    desk = window.desk
     match path.suffix.lower():
         case packing.SUFFIX:
-            desk.background.ask(
-                f"import {path}", lambda: packing.import_case(path), desk.start, desk.report
-            )
+            window.cases.import_from(path)
         case scenario.SUFFIX:
             window.teaching.commands.open_editor(lambda: scenario.load_scenario(path), path)
         case handout.ATTEMPT_SUFFIX:

@@ -4,6 +4,7 @@ All else of modelling is imported later, so that start-up does not wait for it.
 """
 
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
@@ -31,7 +32,15 @@ class Modelling:
         action(menu, "&Refit to local cases…", lambda: self.commands.refit())
         menu.addSeparator()
         action(menu, "E&xport for another program…", lambda: self.commands.export())
-        window.dropped.connect(lambda paths: self.commands.take(window, paths))
+        window.dropped.connect(self._take)
+
+    def _take(self, paths: list[Path]) -> None:
+        from ..opening import open_file
+
+        if len(paths) == 1:
+            open_file(self._window, paths[0])
+        else:
+            self.commands.take(self._window, paths)
 
     @cached_property
     def commands(self) -> NetworkCommands:
