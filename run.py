@@ -51,7 +51,9 @@ def test(arguments: list[str]) -> int:
         arguments = ["-p", "no:pytest-qt", "--ignore", "tests/gui", *arguments]
     # A file stays on one process, so that what its tests share is made once.
     parallel = ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
-    return subprocess.call([PYTHON, "-m", "pytest", *parallel, *arguments], cwd=ROOT)
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}
+    command = [PYTHON, "-m", "pytest", *parallel, *arguments]
+    return subprocess.call(command, cwd=ROOT, env=one_thread)
 
 
 def main(arguments: list[str]) -> int:

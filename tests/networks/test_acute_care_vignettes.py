@@ -164,7 +164,7 @@ def test_a_textbook_patient_ends_with_the_intended_diagnosis_first(network, cond
     first = now.differential[0]
     assert first.state == condition
     assert first.open_risk == (first.excluded_below is not None)
-    assert now.enough == (not now.open_risks)
+    assert now.enough == (not (now.open_risks or now.state.outside_scope))
 
 
 @pytest.mark.parametrize("name", ATYPICAL)
