@@ -42,7 +42,7 @@ jobs:
       - name: Try the .deb and the portable archive
         if: runner.os == 'Linux'
         run: |
-          xvfb-run -a .ci/check-package
+          xvfb-run -a -s "-screen 0 1366x768x24 -noreset" .ci/check-package
           tar -xf dist/hdsb-*.tar.xz -C "$RUNNER_TEMP"
           xvfb-run -a "$RUNNER_TEMP/hdsb/hdsb" self-test --window
       - name: Try the installer and the portable archive

@@ -1,7 +1,7 @@
 """Times the frozen build from outside, on Linux. It needs a display and xdotool.
 
 python3 run.py installers deb
-xvfb-run -s "-screen 0 1366x768x24" python -m tests.benchmarks.frozen [PROGRAM]
+xvfb-run -s "-screen 0 1366x768x24 -noreset" python -m tests.benchmarks.frozen [PROGRAM]
 """
 
 import os
