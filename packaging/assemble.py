@@ -1,5 +1,6 @@
 """The part of build.py that runs in the clean environment: `assemble.py WORK FORM...`."""
 
+import os
 import platform
 import shutil
 import subprocess
@@ -18,6 +19,8 @@ def freeze(work: Path) -> Path:
     icons.draw(work)
     places = ["--distpath", str(DIST), "--workpath", str(work / "freeze")]
     command = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", *places]
+    # The installer is compressed as a whole, and unpacking modules would slow every start.
+    os.environ["PYINSTALLER_ZLIB_COMPRESSION_LEVEL"] = "0"
     subprocess.run([*command, HERE / "hdsb.spec", "--", work], check=True, cwd=work)
     if sys.platform == "darwin":
         return DIST / "HDSB.app"

@@ -1,12 +1,13 @@
 """What a frozen HDSB runs first."""
 
-import gc
 import multiprocessing
 import os
 import sys
 from pathlib import Path
 
 import platformdirs
+
+from hdsb.__main__ import start
 
 if __name__ == "__main__":
     # These two stand in for the start-up hooks that pruning.py leaves out.
@@ -15,11 +16,4 @@ if __name__ == "__main__":
     os.environ["MPLCONFIGDIR"] = platformdirs.user_cache_dir("hdsb", appauthor=False)
     # A worker of `hdsb evaluate` is this same program, and goes no further than here.
     multiprocessing.freeze_support()
-
-    # What the imports make is here to stay, so collecting among it would only take time.
-    gc.disable()
-    from hdsb.cli import main
-
-    gc.freeze()
-    gc.enable()
-    main()
+    start()

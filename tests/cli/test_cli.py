@@ -104,6 +104,23 @@ def test_the_command_line_loads_none_of_the_heavy_libraries():
     assert {"PySide6", "matplotlib", "pgmpy", "networkx", "scipy"}.isdisjoint(loaded)
 
 
+def test_numpy_loads_only_after_the_program_has_limited_its_threads():
+    code = (
+        "import os, sys, hdsb.__main__ as program; print('numpy' in sys.modules)\n"
+        "try: program.start()\n"
+        "finally: print(os.environ['OPENBLAS_NUM_THREADS'])"
+    )
+    plain = {k: v for k, v in os.environ.items() if k != "OPENBLAS_NUM_THREADS"}
+    said = subprocess.check_output([sys.executable, "-c", code, "--help"], env=plain, text=True)
+    assert (said.split()[0], said.split()[-1]) == ("False", "1")
+
+
+def test_every_public_name_can_be_found_and_no_other():
+    assert set(hdsb.__all__) <= set(dir(hdsb))
+    assert [getattr(hdsb, name).__name__ for name in hdsb.__all__] == hdsb.__all__
+    assert not hasattr(hdsb, "Node")
+
+
 def test_the_pace_changes_how_far_the_steps_go(hdsb_command, tmp_path):
     nodes = disease("D", 0.5), sign("A", "D", 0.5, 0.5), sign("B", "D", 0.9, 0.1, cost=50)
     hdsb.save(network_of(*nodes), path := tmp_path / "dear.hdsb")
