@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from threading import Event
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QStackedWidget, QWidget
 
 from hdsb import HdsbError, Network
 from hdsb.learning.cases import Cases, prepare
@@ -14,11 +13,13 @@ from hdsb.learning.new_network import learn
 from hdsb.learning.options import Structure
 from hdsb.learning.refit import LocalCases, prepare_local, refit
 from hdsb.learning.validation import Learned
+from hdsb.progress import Progress
 from hdsb.reasoning.wording import printable
 from hdsb.sheets.marks import Decimal
-from hdsb.sheets.sheet import TEXT_ENDINGS, WORKBOOK_ENDINGS, Progress, Sheet, read_sheet
+from hdsb.sheets.sheet import TEXT_ENDINGS, WORKBOOK_ENDINGS, Sheet, read_sheet
 
 from ..dialogs import Dialog, choose_file
+from ..modelling.job_bar import JobBar
 from ..widgets import Text, button, row
 from ..worker import Worker
 from .columns_view import matched_lines, offered_lines
@@ -26,7 +27,6 @@ from .result_page import ResultPage
 from .setup_page import CHOOSE_TARGET, SetupPage
 
 _PATTERN = f"Tables ({' '.join(f'*{ending}' for ending in TEXT_ENDINGS + WORKBOOK_ENDINGS)})"
-_CHANNEL = "cases"
 
 
 class LearnDialog(Dialog):
@@ -38,35 +38,25 @@ class LearnDialog(Dialog):
     def __init__(
         self, parent: QWidget, path: Path | None = None, network: Network | None = None
     ) -> None:
-        self.pages, self._status, self.bar = QStackedWidget(), Text(wrap=False), QProgressBar()
-        self.bar.setAccessibleName("Progress")
-        self.halt = button("&Stop", self._halt)
+        self.pages, self._status, self.bar = QStackedWidget(), Text(wrap=False), JobBar()
+        self.halt = button("&Stop", self._rest)
         self._busy = QWidget()
         row(self._status, self.bar, self.halt, parent=self._busy)
         super().__init__(parent, "Learn from cases", self.pages, self._busy, confirm="&Learn")
         self.worker = Worker("Learning", self)
         self._network, self._path = network, path
         self._sheet: Sheet | None = None
-        self._stopped, self._reached = Event(), [0, 0]
-        self._closed = Event()
         self.setup, self.outcome = SetupPage(network), ResultPage(self.worker)
         self.pages.addWidget(self.setup)
         self.pages.addWidget(self.outcome)
         self.back = button("&Back", lambda: self._turn_to(self.setup))
         self.buttons.addButton(self.back, QDialogButtonBox.ButtonRole.ResetRole)
-        self._timer = QTimer(self, interval=100)
-        self._timer.timeout.connect(self._show_progress)
         self.setup.file_wanted.connect(self._ask_for_file)
         self.setup.source_changed.connect(self._read)
         self.setup.choices_changed.connect(self._survey)
-        worker, closed = self.worker, self._closed
-
-        def end() -> None:
-            closed.set()
-            worker.stop()
-
+        worker = self.worker
         # The parent may be deleted while the dialog is still open.
-        self.destroyed.connect(end)
+        self.destroyed.connect(lambda: worker.stop())
         room = parent.screen().availableSize() - QSize(40, 70)
         self.resize(room.boundedTo(QSize(1000, 760)))
         self._turn_to(self.setup)
@@ -88,7 +78,7 @@ class LearnDialog(Dialog):
             self.learned.emit(network)
         elif self._sheet is None:
             self._read()
-        elif not self._timer.isActive():
+        elif not self.bar.running:
             try:
                 job = self._learning(self._sheet)
             except HdsbError as error:
@@ -102,15 +92,14 @@ class LearnDialog(Dialog):
         # Escape keeps the choices, even if the learning ended just before it was pressed.
         escape = event.key() == Qt.Key.Key_Escape
         if escape and not self.setup.isEnabled():
-            self._halt()
+            self._rest()
         elif escape and self.pages.currentWidget() is self.outcome:
             self._turn_to(self.setup)
         else:
             super().keyPressEvent(event)
 
     def done(self, result: int) -> None:
-        self._closed.set()
-        self._timer.stop()
+        self.bar.stop()
         self.worker.stop()
         super().done(result)
 
@@ -150,7 +139,7 @@ class LearnDialog(Dialog):
         elif sheet and choices.target:
             self._run(what, lambda progress: prepare(sheet, choices, progress), offer)
         elif sheet:
-            self._halt()
+            self._rest()
 
     def _learning(self, sheet: Sheet) -> Callable[[Progress], Learned]:
         """The job, with all that it needs read from the widgets here and now."""
@@ -189,14 +178,6 @@ class LearnDialog(Dialog):
 
     def _run[T](self, what: str, job: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         """In place of any job that is still running."""
-        self._stopped.set()
-        stopped, reached = self._stopped, self._reached = Event(), [0, 0]
-        closed = self._closed
-
-        def progress(count: int, total: int) -> None:
-            if stopped.is_set() or closed.is_set():
-                raise HdsbError("Stopped.")
-            reached[:] = count, total
 
         def finish(outcome: T) -> None:
             self._rest()
@@ -208,23 +189,12 @@ class LearnDialog(Dialog):
 
         self.refuse("")
         self._status.put(f"{what}…")
-        self._show_progress()
         self._busy.show()
-        self._timer.start()
         self.confirm.setEnabled(False)
-        self.worker.ask(_CHANNEL, lambda: job(progress), finish, fail)
-
-    def _show_progress(self) -> None:
-        self.bar.setMaximum(self._reached[1])
-        self.bar.setValue(self._reached[0])
-
-    def _halt(self) -> None:
-        self._stopped.set()
-        self.worker.drop(_CHANNEL)
-        self._rest()
+        self.bar.run(self.worker, job, finish, fail)
 
     def _rest(self) -> None:
-        self._timer.stop()
+        self.bar.stop()
         self.setup.setEnabled(True)
         self.confirm.setEnabled(bool(self._path))
         if self.halt.hasFocus():

@@ -1,14 +1,16 @@
-"""Says that a tab's analysis is under way, and lets the user stop it or start it again."""
+"""Says how far a tab's analysis has come, and lets the user stop it or start it again."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from hdsb import HdsbError
+from hdsb.progress import Progress
 
 from ..widgets import button, row
-from ..worker import Worker
+from .job_bar import JobBar
+from .tab import Tab
 
 #: Most analyses end sooner, and the strip would only flicker.
 _PATIENCE_MS = 200
@@ -17,22 +19,19 @@ _PATIENCE_MS = 200
 class AnalysisStrip(QWidget):
     """`again` starts the analysis afresh, and `say` puts a sentence in place of its result."""
 
-    def __init__(
-        self, worker: Worker, again: Callable[[], object], say: Callable[[str], object]
-    ) -> None:
+    def __init__(self, tab: Tab, again: Callable[[], object], say: Callable[[str], object]) -> None:
         super().__init__()
-        self._worker, self._channel = worker, f"analysis {id(self)}"
-        self._again, self._say = again, say
-        self.bar, self.switch = QProgressBar(maximum=0), button("Stop", self._switch)
-        self.bar.setAccessibleName("Progress")
+        self._worker, self._again, self._say = tab.document.analysis, again, say
+        self.bar, self.switch = JobBar(), button("&Stop", self._switch)
         row(self.bar, self.switch, parent=self)
         self._later = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._later.timeout.connect(self.show)
+        tab.outdated.connect(self.drop)
         self.hide()
 
     def run[T](
         self,
-        job: Callable[[], T],
+        job: Callable[[Progress], T],
         done: Callable[[T], object],
         failed: Callable[[HdsbError], object],
     ) -> None:
@@ -44,20 +43,20 @@ class AnalysisStrip(QWidget):
             return finish
 
         self.bar.show()
-        self.switch.setText("Stop")
+        self.switch.setText("&Stop")
         self._later.start()
-        self._worker.ask(self._channel, job, then(done), then(failed))
+        self.bar.run(self._worker, job, then(done), then(failed))
 
     def drop(self) -> None:
-        self._worker.drop(self._channel)
+        self.bar.stop()
         self._later.stop()
         self.hide()
 
     def _switch(self) -> None:
-        if self._channel in self._worker.channels:
-            self._worker.drop(self._channel)
+        if self.bar.running:
+            self.bar.stop()
             self.bar.hide()
-            self.switch.setText("Start again")
+            self.switch.setText("&Start again")
             self._say("Stopped.")
         else:
             self._again()

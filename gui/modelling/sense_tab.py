@@ -37,7 +37,7 @@ class SenseTab(Tab):
         self.lines, self.count = Rows("Effects"), Text(tone=Tone.GREY, wrap=False)
         top = row(self.search, self.doubtful, self.count)
         top.setSpacing(14)
-        self.progress = AnalysisStrip(document.analysis, self.present, self._say)
+        self.progress = AnalysisStrip(self, self.present, self._say)
         column(Text(_HINT), top, self.lines, self.progress, parent=self, margin=6)
         self.start = self.lines
         self.search.textChanged.connect(self._list)
@@ -54,7 +54,7 @@ class SenseTab(Tab):
         self._effects = None
         self._say("Checking…")
         document.drawing.drop("effects")
-        self.progress.run(lambda: sense_check(network), checked, self._say)
+        self.progress.run(lambda told: sense_check(network, progress=told), checked, self._say)
 
     def _say(self, text: HdsbError | str) -> None:
         self.lines.fill([], str(text))

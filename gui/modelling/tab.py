@@ -1,5 +1,6 @@
 """What the editor's tabs share: only the one in sight is worked out and drawn."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -7,6 +8,9 @@ from .document import Document
 
 
 class Tab(QWidget):
+    #: What is being worked out for it is no longer wanted, even if it is out of sight.
+    outdated = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
@@ -16,6 +20,7 @@ class Tab(QWidget):
         document.changed.connect(self.outdate)
 
     def outdate(self) -> None:
+        self.outdated.emit()
         self._stale = not self.isVisible()
         if not self._stale:
             self.present()

@@ -41,7 +41,7 @@ class TornadoTab(Tab):
         self.findings = FindingList(document.network, "Findings", _NO_FINDINGS, {})
         self.plot, self.bars = PlotView(document.drawing, "Tornado plot"), Rows("Figures")
         self.problem = Text(tone=Tone.RED, bold=True, most=500)
-        self.progress = AnalysisStrip(document.analysis, self._work_out, self._clear)
+        self.progress = AnalysisStrip(self, self._work_out, self._clear)
         fields = form(("Diagnosis", self.diagnosis), ("Move each by", self.spread))
         left = QWidget()
         left.setFixedWidth(340)
@@ -76,8 +76,11 @@ class TornadoTab(Tab):
         diagnosis = network.diagnoses[self._keys[self.diagnosis.currentIndex()]]
         findings, spread = dict(self.findings.values), Spread(self.spread.currentData())
         self._clear("Working it out…")
-        job = partial(tornado, network, diagnosis, findings, spread)
-        self.progress.run(job, self._show, partial(self._clear, ""))
+        self.progress.run(
+            lambda told: tornado(network, diagnosis, findings, spread, progress=told),
+            self._show,
+            partial(self._clear, ""),
+        )
 
     def _clear(self, text: str, problem: HdsbError | str = "") -> None:
         self.found = None

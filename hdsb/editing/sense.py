@@ -12,6 +12,7 @@ import numpy as np
 from ..errors import TooLargeError
 from ..inference import Engine
 from ..network import Array, Diagnosis, Network, Node, Role
+from ..progress import Progress, no_progress
 from ..reasoning.wording import percent
 from .arrays import sum_of_others
 
@@ -44,7 +45,9 @@ class Effect:
         return abs(self.with_it - self.without)
 
 
-def sense_check(network: Network, least: float = LEAST_CHANGE) -> tuple[Effect, ...]:
+def sense_check(
+    network: Network, least: float = LEAST_CHANGE, *, progress: Progress = no_progress
+) -> tuple[Effect, ...]:
     """Each diagnosis's effects on the findings downstream of it, the strongest first."""
     findings = [node for node in network.nodes.values() if _is_finding(node)]
     if len(network.diagnoses) * len(findings) > MAX_PAIRS:
@@ -56,7 +59,9 @@ def sense_check(network: Network, least: float = LEAST_CHANGE) -> tuple[Effect, 
         return (Effect("This network has no diagnosis. Give a node that role."),)
     effects: dict[tuple[str, str], list[Effect]] = {key: [] for key in network.diagnoses}
     remarks, unsettled, fixed = [], set(), set()
-    for finding, joints in _joints(network, findings):
+    progress(0, 0)
+    for done, (finding, joints) in enumerate(_joints(network, findings)):
+        progress(done, len(findings))
         if joints is None:
             text = f"{finding.label} is not checked: exact inference would need too much memory."
             remarks.append(Effect(text, finding=finding.id))

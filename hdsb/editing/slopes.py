@@ -16,6 +16,7 @@ from ..errors import TooLargeError
 from ..inference.arithmetic import log
 from ..inference.elimination import eliminate
 from ..network import Array, Network
+from ..progress import Progress, no_progress
 
 #: The cells of all the working tables together, at 8 bytes each.
 MAX_WORK = 40_000_000
@@ -37,7 +38,10 @@ class _Factor:
 
 
 def log_slopes(
-    network: Network, findings: Mapping[str, int], weights: Mapping[str, Array]
+    network: Network,
+    findings: Mapping[str, int],
+    weights: Mapping[str, Array],
+    progress: Progress = no_progress,
 ) -> tuple[float, dict[str, Array]]:
     """log P, and by node id the logarithm of ∂P/∂(each figure), in its table's shape.
 
@@ -63,8 +67,8 @@ def log_slopes(
         else _Factor((number[name],), log(values))
         for name, values in weights.items()
     ]  # fmt: skip
-    total = _Forward([len(node.states) for node in nodes]).run([*leaves, *counted])
-    derivatives = _backward(total)
+    total = _Forward([len(node.states) for node in nodes], progress).run([*leaves, *counted])
+    derivatives = _backward(total, progress)
     for view, leaf in zip(views, leaves, strict=True):
         view[...] = derivatives[leaf]
     return float(total.logs), slopes
@@ -85,8 +89,8 @@ def prior(network: Network, name: str) -> Array:
 
 
 class _Forward:
-    def __init__(self, sizes: Sequence[int]) -> None:
-        self._sizes = sizes
+    def __init__(self, sizes: Sequence[int], progress: Progress) -> None:
+        self._sizes, self._progress = sizes, progress
         self._work = 0
 
     def run(self, factors: Sequence[_Factor]) -> _Factor:
@@ -110,6 +114,7 @@ class _Forward:
     def _product(self, factors: Sequence[_Factor]) -> _Factor:
         whole, *others = sorted(factors, key=lambda factor: (factor.logs.size, factor.scope))
         for other in others:
+            self._progress(0, 0)
             scope = tuple(sorted({*whole.scope, *other.scope}))
             self._work += math.prod(self._sizes[variable] for variable in scope)
             if self._work > MAX_WORK:
@@ -118,11 +123,12 @@ class _Forward:
         return whole
 
 
-def _backward(total: _Factor) -> dict[_Factor, Array]:
+def _backward(total: _Factor, progress: Progress) -> dict[_Factor, Array]:
     """The log derivative of the total by each cell of each factor that it was made from."""
     found = {}
     waiting = [(total, np.zeros(()))]
     while waiting:
+        progress(0, 0)
         factor, slope = waiting.pop()
         if not factor.parts:
             found[factor] = slope

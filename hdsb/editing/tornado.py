@@ -11,6 +11,7 @@ import numpy as np
 from ..errors import BadValueError, ImpossibleFindingsError
 from ..inference.evidence import Findings, read_evidence
 from ..network import Array, Diagnosis, Network, Node
+from ..progress import Progress, no_progress
 from ..reasoning.wording import listing
 from .arrays import shares, sum_of_others
 from .change import node_of
@@ -79,6 +80,8 @@ def tornado(
     findings: Findings | None = None,
     spread: Spread = Spread.ODDS,
     most: int = MOST_BARS,
+    *,
+    progress: Progress = no_progress,
 ) -> Tornado:
     """The figures that the diagnosis hangs on, the widest bar first.
 
@@ -91,14 +94,16 @@ def tornado(
         raise BadValueError(f"{target.label} is among the findings, so no figure can move it.")
     has_it = np.array(target.states) == diagnosis.state
     (log_for, slopes_for), (log_against, slopes_against) = (
-        log_slopes(network, observed, {target.id: side.astype(float)}) for side in (has_it, ~has_it)
+        log_slopes(network, observed, {target.id: side.astype(float)}, progress)
+        for side in (has_it, ~has_it)
     )
     log_total = float(np.logaddexp(log_for, log_against))
     if log_total == -math.inf:
-        raise _impossible(network, observed)
+        raise _impossible(network, observed, progress)
     now = math.exp(log_for - log_total)
     bars: list[Bar] = []
-    for name in slopes_for:
+    for done, name in enumerate(slopes_for):
+        progress(done, len(slopes_for))
         node = node_of(network, name)
         logs = np.stack((slopes_for[name], slopes_against[name])) - log_total
         slopes = np.exp(np.minimum(logs, _LARGEST_LOG)).reshape(2, -1, len(node.states))
@@ -179,11 +184,13 @@ def _posterior(sides: Array, now: float) -> Array:
     return posterior
 
 
-def _impossible(network: Network, observed: Mapping[str, int]) -> ImpossibleFindingsError:
+def _impossible(
+    network: Network, observed: Mapping[str, int], progress: Progress
+) -> ImpossibleFindingsError:
     clash = dict(observed)
     for name in observed:
         others = {other: state for other, state in clash.items() if other != name}
-        if others and log_slopes(network, others, {})[0] == -math.inf:
+        if others and log_slopes(network, others, {}, progress)[0] == -math.inf:
             clash = others
     states = {name: network.nodes[name].states[state] for name, state in clash.items()}
     named = listing(network.nodes[name].describe(state) for name, state in states.items())

@@ -9,9 +9,10 @@ import numpy as np
 
 from ..errors import BadValueError, FileError, TooLargeError
 from ..network.names import Names, quote, some
+from ..progress import Progress, no_progress
 from ..sheets.cells import read_number
 from ..sheets.marks import Decimal
-from ..sheets.sheet import Progress, Row, Sheet, no_progress
+from ..sheets.sheet import Row, Sheet
 from . import screening
 from .columns import Categories, Codes, Column, Numbers, count_of, read_column, rows_of_each
 from .patients import patients_of

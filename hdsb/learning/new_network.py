@@ -8,7 +8,8 @@ import numpy as np
 from ..errors import BadValueError, TooLargeError
 from ..network import About, Array, Naming, Network, Node, Role, Stage
 from ..network.names import fold, some
-from ..sheets.sheet import Progress, no_progress, split_unit
+from ..progress import Progress, no_progress
+from ..sheets.sheet import split_unit
 from . import selection
 from .batches import Pause, posteriors
 from .cases import Cases

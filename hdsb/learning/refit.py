@@ -12,7 +12,8 @@ from ..inference import Engine
 from ..network import Network, Node, Role
 from ..network.names import quote, some
 from ..network.network import NOT_STATED
-from ..sheets.sheet import Progress, Row, Sheet, no_progress
+from ..progress import Progress, no_progress
+from ..sheets.sheet import Row, Sheet
 from . import em
 from .batches import log_probabilities, posteriors
 from .cases import LEAST_CASES, places, rows_named, sound_rows

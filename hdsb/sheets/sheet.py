@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -15,6 +15,7 @@ from ..files import MEGABYTE, read_text
 from ..network.checks import repeated
 from ..network.names import Names, fold, quote
 from ..network.units import is_unit
+from ..progress import Progress, no_progress
 from . import delimited
 from .cells import decimal_marks, is_number
 from .delimited import MOST_TITLE_ROWS, SEPARATORS, Record
@@ -28,16 +29,9 @@ MAX_CELLS = 10_000_000
 TEXT_ENDINGS = (".csv", ".tsv", ".txt")
 WORKBOOK_ENDINGS = (".xlsx", ".xlsm")
 
-#: Told how much is done of how much, where 0 is "not known". It may raise an error to stop.
-Progress = Callable[[int, int], object]
-
 _SAMPLE = 200
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff]")
 _UNIT = re.compile(r"(.+?) ?(?:[(\uff08](.+)[)\uff09]|\[(.+)\]|, (.+))")
-
-
-def no_progress(done: int, total: int) -> None:
-    """For a caller that does not watch."""
 
 
 @dataclass(frozen=True, slots=True)

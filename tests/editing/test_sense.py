@@ -78,3 +78,10 @@ def test_too_many_pairs_are_refused(alarm, monkeypatch):
     monkeypatch.setattr(sense, "MAX_PAIRS", 100)
     with pytest.raises(TooLargeError, match="at most 100 pairs"):
         sense_check(alarm)
+
+
+def test_the_check_counts_the_findings_as_it_goes():
+    network = network_of(disease("Flu", 0.3), *(sign(name, "Flu", 0.8, 0.2) for name in "ABC"))
+    told = []
+    sense_check(network, progress=lambda *reached: told.append(reached))
+    assert told == [(0, 0), (0, 3), (1, 3), (2, 3)]

@@ -117,3 +117,11 @@ def test_what_has_no_answer_is_refused_by_name(monkeypatch):
     monkeypatch.setattr(slopes, "MAX_WORK", 10)
     with pytest.raises(TooLargeError, match="limit of 10 cells"):
         tornado(network, flu, {"Pain": "mild"})
+
+
+def test_it_can_be_stopped_within_the_elimination_and_then_counts_the_tables():
+    network = network_of(disease("Flu", 0.3), *(sign(name, "Flu", 0.8, 0.2) for name in "AB"))
+    told, flu = [], network.diagnosis("Flu", "yes")
+    tornado(network, flu, {"A": "yes", "B": "no"}, progress=lambda *reached: told.append(reached))
+    assert told[0] == (0, 0)
+    assert told[-3:] == [(0, 3), (1, 3), (2, 3)]

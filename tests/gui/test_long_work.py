@@ -82,19 +82,34 @@ def test_opening_a_network_can_be_cancelled(user, held):
     ("module", "job", "key", "rows"),
     [(sense_tab, "sense_check", "Ctrl+3", "lines"), (tornado_tab, "tornado", "Ctrl+4", "bars")],
 )
-def test_an_analysis_can_be_stopped_and_started_again(user, held, module, job, key, rows):
+def test_an_analysis_shows_how_far_it_is_and_can_be_stopped_and_started_again(
+    user, endless, monkeypatch, module, job, key, rows
+):
     user.edit(ward_network())
-    with held(module, job):
-        user.keys(key)
-        tab = user.editor.tabs.currentWidget()
-        user.until(tab.progress.bar.isVisible)
-        user.press("Stop")
-    user.settle()
+    work, ended, user.hurried = getattr(module, job), endless(module, job), True
+    user.keys(key)
+    tab = user.editor.tabs.currentWidget()
+    user.until(lambda: tab.progress.bar.isVisible() and tab.progress.bar.text() == "30%")
+    user.press("Stop")
+    assert ended.wait(20)
     assert not tab.progress.bar.isVisible()
     assert not getattr(tab, rows).rows
+    user.hurried = False
+    monkeypatch.setattr(module, job, work)
     user.press("Start again")
     assert getattr(tab, rows).rows
     assert not tab.progress.isVisible()
+
+
+def test_an_edit_ends_the_analysis_of_a_tab_that_is_out_of_sight(user, endless):
+    user.edit(ward_network())
+    ended, user.hurried = endless(sense_tab, "sense_check"), True
+    user.keys("Ctrl+3")
+    user.until(lambda: user.editor.sense.progress.bar.text() == "30%")
+    user.keys("Ctrl+T")
+    user.enter("0.123")
+    user.until(ended.is_set)
+    assert user.editor.document.unsaved
 
 
 def test_gathering_a_class_shows_how_far_it_is_and_cancel_ends_it(user, endless, tmp_path):
