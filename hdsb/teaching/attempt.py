@@ -15,7 +15,8 @@ from ..inquiry.step import Step
 from ..network import Network, Stage
 from ..reasoning.model import Key
 from ..reasoning.wording import UNSTABLE, listing, percent, printable
-from ..ward.script import minute_of, next_stop, seal, unseal
+from ..ward.script import minute_of, next_stop
+from ..ward.sealing import seal, unseal
 from ..ward.site import Site
 from ..ward.ward import Ward
 from .casting import Answer, Cast

@@ -23,7 +23,8 @@ from ..files import MEGABYTE, read_bytes, write_bytes
 from ..network import Network
 from ..network.names import fold, quote
 from ..reasoning.wording import printable
-from ..ward.script import script_of, seal, unseal
+from ..ward.script import script_of
+from ..ward.sealing import seal, unseal
 from .attempt import begin, brief_of, opening, play_of
 from .casting import cast
 from .learners import par_of

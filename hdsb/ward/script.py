@@ -3,7 +3,6 @@
 Times are minutes from the start of the case.
 """
 
-import zlib
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -12,12 +11,10 @@ import msgspec
 
 from ..case import Log
 from ..case import events as ev
-from ..errors import FileError
-from ..files import MEGABYTE
 from ..network import Service
 from ..network.node import Minutes
+from .sealing import unseal
 
-MAX_UNSEALED = 100 * MEGABYTE
 ARRIVAL = "arrival"
 
 
@@ -65,22 +62,6 @@ class Script(msgspec.Struct, frozen=True):
 
     def phase_at(self, minute: float) -> Phase:
         return next(phase for phase in reversed(self.phases) if phase.minute <= max(minute, 0))
-
-
-def seal(value: object) -> bytes:
-    """Packed so that a glance does not read it. This is no secrecy."""
-    return zlib.compress(msgspec.msgpack.encode(value))
-
-
-def unseal[T](content: bytes, kind: type[T]) -> T:
-    inflater = zlib.decompressobj()
-    try:
-        packed = inflater.decompress(content, MAX_UNSEALED)
-        if not inflater.eof:
-            raise ValueError("cut short, or too large")
-        return msgspec.msgpack.decode(packed, type=kind)
-    except zlib.error, ValueError, msgspec.DecodeError, RecursionError, OverflowError:
-        raise FileError("it is damaged.") from None
 
 
 def script_of(log: Log) -> Script | None:
