@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -35,7 +35,8 @@ class Line:
 
 
 def offered_lines(cases: Cases) -> list[Line]:
-    return [
+    """Columns that are left out come first, and then those with a remark."""
+    lines = [
         Line(
             offer.column.heading,
             offer.kind,
@@ -47,9 +48,11 @@ def offered_lines(cases: Cases) -> list[Line]:
         )
         for offer in cases.offers
     ]
+    return sorted(lines, key=lambda line: (line.used, not line.remark, not line.usable))
 
 
 def matched_lines(cases: LocalCases) -> list[Line]:
+    """Those that match a node come first, since a ward's table has many that do not."""
     nodes, lines = {match.place: match.node for match in cases.matches}, []
     for place, heading in enumerate(cases.sheet.header):
         remark = cases.warnings.get(place, "")
@@ -58,7 +61,7 @@ def matched_lines(cases: LocalCases) -> list[Line]:
             lines.append(Line(heading, f"{node.label} ({node.role})", known, remark, True, True))
         else:
             lines.append(Line(heading, "", "", remark, False, False))
-    return lines
+    return sorted(lines, key=lambda line: (not line.used, not line.remark))
 
 
 def _share(known: int, rows: int) -> str:
@@ -88,17 +91,16 @@ class ColumnsView(QTreeWidget):
         return self.lines[at] if 0 <= at < len(self.lines) else None
 
     def fill(self, lines: Sequence[Line], ticks: Mapping[str, bool]) -> None:
-        """Columns with a remark come first. `ticks` holds what the user has changed."""
+        """`ticks` holds what the user has changed."""
         was = self.current
         self.lines = ()
         self.clear()
-        ordered = sorted(lines, key=lambda line: (line.used, not line.remark, not line.usable))
-        self.addTopLevelItems([_item(line, ticks.get(line.heading, line.used)) for line in ordered])
-        self.lines = ordered
+        self.addTopLevelItems([_item(line, ticks.get(line.heading, line.used)) for line in lines])
+        self.lines = lines
         for column in range(3):
             self.resizeColumnToContents(column)
             self.setColumnWidth(column, min(self.columnWidth(column) + 14, _WIDEST))
-        same = (i for i, line in enumerate(ordered) if was and line.heading == was.heading)
+        same = (i for i, line in enumerate(lines) if was and line.heading == was.heading)
         if item := self.topLevelItem(next(same, 0)):
             self.setCurrentItem(item)
 
@@ -111,6 +113,10 @@ class _Ticks(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         option.palette = outlined(option.palette)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        # Without this, the tick boxes touch.
+        return super().sizeHint(option, index) + QSize(0, 5)
 
 
 def _item(line: Line, ticked: bool) -> QTreeWidgetItem:

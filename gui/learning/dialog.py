@@ -30,23 +30,30 @@ _PATTERN = f"Tables ({' '.join(f'*{ending}' for ending in TEXT_ENDINGS + WORKBOO
 
 
 class LearnDialog(Dialog):
-    """With no `path` it asks for one. `network` is offered for refitting."""
+    """With no `path` it asks for one. `network` is offered for refitting, and with
+    `refitting` that is the choice to start from."""
 
     #: Carries the new `Network`, which has not been saved.
     learned = Signal(object)
 
     def __init__(
-        self, parent: QWidget, path: Path | None = None, network: Network | None = None
+        self,
+        parent: QWidget,
+        path: Path | None = None,
+        network: Network | None = None,
+        *,
+        refitting: bool = False,
     ) -> None:
         self.pages, self._status, self.bar = QStackedWidget(), Text(wrap=False), JobBar()
         self.halt = button("&Stop", self._rest)
         self._busy = QWidget()
         row(self._status, self.bar, self.halt, parent=self._busy)
-        super().__init__(parent, "Learn from cases", self.pages, self._busy, confirm="&Learn")
+        title = "Refit to local cases" if refitting else "Learn from cases"
+        super().__init__(parent, title, self.pages, self._busy, confirm="&Learn")
         self.worker = Worker("Learning", self)
         self._network, self._path = network, path
         self._sheet: Sheet | None = None
-        self.setup, self.outcome = SetupPage(network), ResultPage(self.worker)
+        self.setup, self.outcome = SetupPage(network, refitting=refitting), ResultPage(self.worker)
         self.pages.addWidget(self.setup)
         self.pages.addWidget(self.outcome)
         self.back = button("&Back", lambda: self._turn_to(self.setup))
@@ -115,7 +122,7 @@ class LearnDialog(Dialog):
             self._sheet = sheet
             self.setup.show_sheet(sheet)
             if self.focusWidget() in (None, self.setup.browse):
-                self.setup.target.setFocus()
+                (self.setup.columns if self.setup.refitting else self.setup.target).setFocus()
             self._survey()
 
         if path:

@@ -27,7 +27,7 @@ CHOOSE_TARGET = "Choose the column that holds the diagnosis."
 _TICK_FINDINGS = (
     "Tick the columns to learn from. Use only what is known before the diagnosis is made."
 )
-_TICK_NODES = "Tick the columns to refit to. Each is matched to a node by its heading."
+_TICK_NODES = "Tick the columns to refit to. Headings that match a node: {:,} of {:,}."
 _STRUCTURES = {
     Structure.BEST: "Whichever predicts better",
     Structure.NAIVE: "Independent findings (naive Bayes)",
@@ -43,7 +43,7 @@ class SetupPage(QWidget):
     #: The columns must be looked at again.
     choices_changed = Signal()
 
-    def __init__(self, network: Network | None) -> None:
+    def __init__(self, network: Network | None, *, refitting: bool) -> None:
         super().__init__()
         self._ticks: dict[str, bool] = {}
         self._codes: set[str] = set()
@@ -54,10 +54,10 @@ class SetupPage(QWidget):
         self.sheet, self.target, self.normal = choice(()), choice(()), choice(())
         self.decimal = choice(_MARKS.items())
         refit = [("refit", f"A refit of {network.title}")] if network else []
-        self.goal = choice([("new", "A new network"), *refit])
+        self.goal = choice([("new", "A new network"), *refit], "refit" if refitting else "new")
         self.structure = choice(_STRUCTURES.items())
         self.weight = Number(WEIGHT)
-        self.weight.setToolTip("How many cases each row of an old table counts as")
+        self.weight.setToolTip("The more cases, the nearer each table stays to its old figures")
         self.every_column = QCheckBox("&Keep findings that add little to the rest")
         self.columns = ColumnsView()
         self.remark, self.notes = Text(most=300), Text(tone=Tone.GREY, most=400)
@@ -72,7 +72,7 @@ class SetupPage(QWidget):
         self._right = form(
             ("Make", self.goal),
             ("Structure", self.structure),
-            ("Old weight, in cases", self.weight),
+            ("Cases that an old row counts as", self.weight),
         )
         self._right.addRow(self.every_column)
         self.body = QWidget()
@@ -183,7 +183,9 @@ class SetupPage(QWidget):
         ):
             layout.setRowVisible(field, shown)
         aim = _TICK_FINDINGS if self.target.currentData() else CHOOSE_TARGET
-        self.advice.put(aim if new else _TICK_NODES)
+        lines = self.columns.lines
+        matched = _TICK_NODES.format(sum(line.usable for line in lines), len(lines))
+        self.advice.put(aim if new else matched * bool(lines))
         self.body.setVisible(read)
         self.codes.setVisible(new)
         self.cut.setVisible(new)

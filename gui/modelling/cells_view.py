@@ -1,112 +1,57 @@
 """A grid of cells to type in or choose for, as in a spreadsheet. Text stays text."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from heapq import nlargest
 
 from PySide6.QtCore import (
     QAbstractItemModel,
-    QAbstractTableModel,
     QItemSelectionModel,
     QItemSelectionRange,
     QModelIndex,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent
+from PySide6.QtGui import QBrush, QContextMenuEvent, QKeyEvent, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
     QApplication,
     QLineEdit,
     QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
 
 from hdsb import HdsbError
-from hdsb.reasoning.wording import printable
 
 from ..rows import Index
-from ..theme import Tone
-from ..widgets import action, literal, passing_menu, tip
+from .cells_model import Cell, CellsModel
+from .choice_menu import ChoiceMenu, is_letter
 
 #: A column of figures needs this room: one that is cut short could lose its exponent.
 WIDEST_FIGURE = "0.00000e-00"
 
-_ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _Hint = QAbstractItemDelegate.EndEditHint
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2, Qt.Key.Key_Space)
 
 
-@dataclass(frozen=True)
-class Cell:
-    """With `typed`, the text to start from, it can be typed in. A choice is a value and a text."""
-
-    text: str
-    typed: str | None = None
-    choices: Sequence[tuple[str, str]] = ()
-    tone: Tone = Tone.PLAIN
-    #: From 0 to 1: how deeply it is shaded.
-    depth: float = 0.0
-
-
-class _Model(QAbstractTableModel):
-    def __init__(self, view: QTableView) -> None:
-        super().__init__(view)
-        self.columns: Sequence[str] = ()
-        self.rows = 0
-        self.cell: Callable[[int, int], Cell] = lambda row, column: Cell("")
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self.rows
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.columns)
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        typed = index.isValid() and self.cell(index.row(), index.column()).typed is not None
-        flags = super().flags(index)
-        return flags | Qt.ItemFlag.ItemIsEditable if typed else flags
-
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
-        cell = self.cell(index.row(), index.column())
-        match role:
-            case _Role.DisplayRole:
-                return "▾ " * bool(cell.choices) + printable(cell.text[:300])
-            case _Role.AccessibleTextRole:
-                return cell.text
-            case _Role.EditRole:
-                return cell.typed
-            case _Role.ToolTipRole:
-                return tip((cell.typed or cell.text)[:2000])
-            case _Role.ForegroundRole:
-                return cell.tone.ink
-            case _Role.BackgroundRole if cell.depth:
-                colour = QColor(Tone.BLUE.ink)
-                colour.setAlphaF(0.3 * cell.depth)
-                return colour
-            case _Role.BackgroundRole if cell.typed is None and not cell.choices:
-                return Tone.GREY.fill
-        return None
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
-    ) -> object:
-        if orientation is Qt.Orientation.Horizontal and section < len(self.columns):
-            if role == _Role.DisplayRole:
-                return printable(self.columns[section])
-            if role == _Role.ToolTipRole:
-                return tip(self.columns[section])
-        return None
-
-
 class _Delegate(QStyledItemDelegate):
-    def __init__(self, view: CellsView) -> None:
+    def __init__(self, view: CellsView, model: CellsModel) -> None:
         super().__init__(view)
-        self._view = view
+        self._view, self._model = view, model
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        # Qt's own calls the model's `data` seven times for each cell, and each call can have to
+        # wait for a busy worker to give up the interpreter's lock.
+        cell, palette = self._model.cell(index.row(), index.column()), option.palette
+        palette.setColor(QPalette.ColorRole.Text, cell.tone.ink)
+        option.palette, option.text = palette, cell.shown
+        option.features = QStyleOptionViewItem.ViewItemFeature.HasDisplay
+        if (fill := cell.fill) is not None:
+            option.backgroundBrush = QBrush(fill)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         # The last edit can come back from its thread while the next is being typed.
@@ -129,9 +74,9 @@ class CellsView(QTableView):
         super().__init__(wordWrap=False, cornerButtonEnabled=False)
         self._enter = enter
         self._layout: Hashable = None
-        self._model = _Model(self)
+        self._model = CellsModel(self)
         self.setModel(self._model)
-        self.setItemDelegate(_Delegate(self))
+        self.setItemDelegate(_Delegate(self, self._model))
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -216,8 +161,13 @@ class CellsView(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         current, typing = self.currentIndex(), self.state() is self.State.EditingState
-        if event.key() not in _OPENING_KEYS or not current.isValid():
+        if not current.isValid():
             super().keyPressEvent(event)
+        elif event.key() not in _OPENING_KEYS:
+            if is_letter(event) and (menu := self._show_choices(current)):
+                menu.look_for(event.text())
+            else:
+                super().keyPressEvent(event)
         elif not typing and not self._show_choices(current):
             if current.flags() & Qt.ItemFlag.ItemIsEditable:
                 self.edit(current)
@@ -232,23 +182,19 @@ class CellsView(QTableView):
         if not QApplication.keyboardModifiers() and len(self.chosen_rows()) == 1:
             self._show_choices(index)
 
-    def _show_choices(self, index: QModelIndex) -> bool:
-        cell = self._model.cell(index.row(), index.column())
-        if cell.choices:
-            menu, layout = passing_menu(self), self._layout
-            menu.setAccessibleName(self.columns[index.column()])
+    def _show_choices(self, index: QModelIndex) -> ChoiceMenu | None:
+        row, column, layout = index.row(), index.column(), self._layout
+        if not (cell := self._model.cell(row, column)).choices:
+            return None
 
-            def choose(row: int, column: int, value: str) -> None:
-                if layout == self._layout:
-                    self.offer(row, column, value)
+        def choose(value: str) -> None:
+            if layout == self._layout:
+                self.offer(row, column, value)
 
-            for value, text in cell.choices:
-                chosen = partial(choose, index.row(), index.column(), value)
-                made = action(menu, literal(text[:80]), chosen)
-                if text == cell.text:
-                    menu.setActiveAction(made)
-            menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
-        return bool(cell.choices)
+        menu = ChoiceMenu(self, cell.choices, cell.text, choose)
+        menu.setAccessibleName(self.columns[column])
+        menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
+        return menu
 
 
 def _is_refused(editor: QWidget) -> bool:

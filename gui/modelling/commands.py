@@ -89,9 +89,7 @@ class NetworkCommands:
     ) -> None:
         from ..learning.dialog import LearnDialog
 
-        dialog = LearnDialog(parent, path, network)
-        if refit:
-            dialog.setup.goal.setCurrentIndex(dialog.setup.goal.findData("refit"))
+        dialog = LearnDialog(parent, path, network, refitting=refit)
         dialog.learned.connect(lambda learned: self._edit(learned, saved=False))
         dialog.open()
 

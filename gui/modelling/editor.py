@@ -35,6 +35,10 @@ if TYPE_CHECKING:
 
 type Then = Callable[[], object]
 
+_USUAL_SIZE = QSize(1366, 768)
+#: A window's size leaves out its title bar and borders, which would push its foot off the screen.
+_FRAME = QSize(40, 70)
+
 
 class Editor(DropWindow):
     """`saved` is false for a network that exists nowhere else, such as one just learned."""
@@ -179,7 +183,10 @@ class Editor(DropWindow):
         body = QWidget()
         column(header, self.tabs, self.strip, parent=body, margin=6).setStretch(1, 1)
         self.setCentralWidget(body)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+        room = self.screen().availableSize() - _FRAME
+        self.resize(room.boundedTo(_USUAL_SIZE))
+        if room.boundedTo(_USUAL_SIZE) != _USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _present(self) -> None:
         document, network = self.document, self.document.network

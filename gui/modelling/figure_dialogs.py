@@ -43,7 +43,7 @@ class AccuracyDialog(EditDialog):
         fields.addRow("", self.now)
         heading = Text(node.label, bold=True, most=200)
         negative = f" A negative result is {node.describe(node.normal)}." if node.normal else ""
-        others = " They hold on average over the other parents." * (len(parents) > 1)
+        others = " Both figures hold on average over the other parents." * (len(parents) > 1)
         note = Text(f"A blank figure stays as it is.{negative}{others}", Tone.GREY, most=500)
         super().__init__(parent, document, "Sensitivity and specificity", heading, fields, note)
         self.cause.currentIndexChanged.connect(self._look_up)

@@ -145,8 +145,8 @@ class RangesDialog(EditDialog):
             [[*map(show_number, ranges.get(state, (None, None)))] for state in node.states],
         )
         note = Text(
-            f"With ranges, {node.label} also takes a number. They must meet, and their outer ends "
-            "are the limits of what is plausible. Leave all blank for none.",
+            f"With ranges, {node.label} also takes a number. The ranges must meet, and their outer "
+            "ends are the limits of what is plausible. Leave all blank for none.",
             Tone.GREY,
         )
         parts = form(("Unit", self.unit)), self.ranges, note

@@ -1,4 +1,4 @@
-"""One table of every node's role, normal state, stage and cost."""
+"""One table of every node's label, role, normal state, stage and cost."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,7 +13,8 @@ from hdsb.network.network import NOTED_ON_OPENING
 
 from ..theme import Tone
 from ..widgets import Panel, Text, button, column, row
-from .cells_view import WIDEST_FIGURE, Cell, CellsView
+from .cells_model import Cell
+from .cells_view import WIDEST_FIGURE, CellsView
 from .document import Document
 from .tab import Tab
 
@@ -58,7 +59,7 @@ class MeaningsTab(Tab):
         nodes = self._nodes = list(self.document.network.nodes.values())
         normals = [f"▾ {node.state_label(node.normal)}" for node in nodes if node.normal]
         columns: list[tuple[str, Sequence[str]]] = [
-            ("Node", [node.label for node in nodes] + ["m" * 12]),
+            ("Label", [node.label for node in nodes] + ["m" * 12]),
             ("Role", ["▾ risk factor  "]),
             ("Normal state", [f"▾ {_NO_NORMAL}", *normals]),
             ("Stage", [f"▾ {_NO_STAGE}"]),
@@ -90,7 +91,7 @@ class MeaningsTab(Tab):
         self.request.hide()
 
     def _enter(self, line: int, column: int, text: str) -> None:
-        lines = self.table.chosen_rows()
+        lines = () if column == _NODE else self.table.chosen_rows()
         offered = (self._nodes[i] for i in (lines if line in lines else [line]))
         nodes = [n for n in offered if (c := _cell(n, column)).choices or c.typed is not None]
         whose = nodes[0].label if len(nodes) == 1 else f"{len(nodes)} nodes"
@@ -100,7 +101,7 @@ class MeaningsTab(Tab):
 
 def _cell(node: Node, column: int) -> Cell:
     if column == _NODE:
-        return Cell(node.label)
+        return Cell(node.label, node.label)
     if column == _STATES:
         return Cell(", ".join(map(node.state_label, node.states[:40])), tone=Tone.GREY)
     if column == _ROLE:
@@ -134,7 +135,9 @@ def _edit(nodes: Sequence[Node], column: int, text: str) -> Callable[[Network], 
 
         return mark
     fields: dict[str, Any]
-    if column == _COST:
+    if column == _NODE:
+        fields = {"label": text}
+    elif column == _COST:
         fields = {"cost": read_number(text, "Cost")}
     elif column == _MINUTES:
         fields = {"turnaround": read_number(text, "Minutes")}

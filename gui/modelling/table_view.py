@@ -10,7 +10,8 @@ from hdsb.editing.tables import headings, row_states, set_figure, set_table
 from hdsb.editing.typed import read_probability, show_figure, show_number
 
 from ..theme import Tone
-from .cells_view import WIDEST_FIGURE, Cell, CellsView
+from .cells_model import Cell
+from .cells_view import WIDEST_FIGURE, CellsView
 from .document import Document
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from hdsb.editing.typed import number_in, show_figure
 
-from .cells_view import WIDEST_FIGURE, Cell, CellsView
+from .cells_model import Cell
+from .cells_view import WIDEST_FIGURE, CellsView
 
 
 class TypedGrid(CellsView):

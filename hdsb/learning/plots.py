@@ -32,11 +32,8 @@ def draw(
     roc, calibration = figure.subplots(1, 2)
     looks = list(styles)
     checks = [("Refitted", check), ("Before", before)] if before else [("", check)]
-    curves = [
-        (name, each, state)
-        for name, each in checks
-        for state in check.plotted[: MOST_CURVES // len(checks)]
-    ]
+    states = check.plotted[: MOST_CURVES // len(checks)]
+    curves = [(name, each, state) for name, each in checks for state in states]
     for (name, each, state), (colour, _, dashes) in zip(curves, looks, strict=False):
         label = f" {each.labels[state][:36]}{f', {name.lower()}' * bool(name)}"
         false, true = each.roc(state)
@@ -55,7 +52,10 @@ def draw(
     what = "the likeliest answer"
     if len(check.labels) == 2:
         what = "the rarer answer" if check.normal is None else "the disease"
-    _dress(roc, ink, "ROC curve, and the area under it", "False positives", "Sensitivity")
+    title = "ROC curve, and the area under it"
+    if len(states) < len(check.plotted):
+        title = f"ROC and its area: the {len(states)} commonest of {len(check.plotted)} diagnoses"
+    _dress(roc, ink, title, "False positives", "Sensitivity")
     title = "Calibration (a larger dot is more cases)"
     _dress(calibration, ink, title, f"Probability given to {what}", "How often it was so")
 

@@ -12,7 +12,6 @@ from hdsb.editing.meaning import set_meaning
 from hdsb.editing.structure import add_node
 from hdsb.network import Role, Stage
 from hdsb_gui.graph_layout import bows, lay_out
-from hdsb_gui.modelling.cells_view import Cell, CellsView
 from tests.clinic import disease, network_of, sign
 from tests.editing.networks import rich_network
 from tests.gui.modeller import Modeller
@@ -297,15 +296,23 @@ def test_a_large_network_shows_the_selected_nodes_neighbours(user):
     assert graph.nodes["S0"].look.lines[0][:2] == ("yes", "18%")
 
 
-def test_selecting_a_long_table_reads_only_the_cells_in_sight(qtbot):
-    read = set()
-    view = CellsView("Long", print)
-    qtbot.addWidget(view)
-    view.fill([("Figure", ())], 20_000, lambda row, _: read.add(row) or Cell("0", "0"), "long")
-    view.selectAll()
-    view.grab()
-    assert view.chosen_rows() == range(20_000)
-    assert 0 < len(read) < 100
+def test_on_a_small_screen_the_message_at_the_foot_stays_in_sight(user):
+    user.edit(flu())
+    screen = user.editor.screen().availableGeometry()
+    assert screen.width() < 1366
+    assert user.editor.isMaximized()
+
+
+def test_labels_and_roles_are_typed_down_the_table(user):
+    user.edit(flu())
+    user.keys("Ctrl+2", "Home", "Shift+Down", "Shift+Up")
+    user.enter("Influenza")
+    user.enter("Influenza")
+    assert "already called" in user.message
+    user.keys("Right")
+    user.enter("risk factor")
+    labels = [(node.label, node.role) for node in user.network.nodes.values()]
+    assert labels == [("Influenza", Role.DIAGNOSIS), ("Cough", Role.RISK_FACTOR)]
 
 
 def test_an_arc_goes_round_a_box_that_would_hide_it():

@@ -104,6 +104,9 @@ def test_the_open_network_is_refitted(qtbot, opened):
     old = network_of(disease("Shivers", 0.1), sign("Cough", "Shivers", 0.7, 0.3))
     dialog = opened(network=old)
     dialog.setup.goal.setCurrentIndex(1)
+    qtbot.waitUntil(lambda: dialog.worker.idle)
+    assert [line.heading for line in dialog.setup.columns.lines[:2]] == ["Cough", "Shivers"]
+    assert dialog.setup.advice.text().endswith(f"match a node: 2 of {len(ROWS[0])}.")
     assert not unnamed(dialog)
     finish(qtbot, dialog)
     assert "(it was " in dialog.outcome.headline.text()
