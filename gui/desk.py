@@ -22,6 +22,8 @@ _RETRY_SECONDS = 30
 
 class Desk(QObject):
     switched = Signal()
+    #: Whether another case is on its way to the screen, so that this one must take no entry.
+    opening = Signal(bool)
     #: A case has new events.
     case_changed = Signal(object)
     #: Time has passed, or something that the header and the banners sum up has changed.
@@ -54,6 +56,10 @@ class Desk(QObject):
     @property
     def idle(self) -> bool:
         return self.agents.idle and self.background.idle and not self._to_load
+
+    @property
+    def _loading(self) -> bool:
+        return bool(self._to_load) or "load" in self.background.channels
 
     @property
     def saving(self) -> bool:
@@ -124,6 +130,8 @@ class Desk(QObject):
         self.act(case, add, done, failed)
 
     def show_case(self, case: Case | None) -> None:
+        self.background.drop("open")
+        self.opening.emit(False)
         self.current = case
         self.station.patients.advised = frozenset([case.id] if case else [])
         if case:
@@ -134,7 +142,16 @@ class Desk(QObject):
         self.ticked.emit()
 
     def open(self, case_id: str) -> None:
-        self.attempt(lambda: self.show_case(self.station.open(case_id)))
+        """Show a stored case. If its network must be unpacked first, that is `opening`."""
+
+        def failed(error: HdsbError) -> None:
+            self.opening.emit(False)
+            self.report(error)
+
+        self.background.drop("open")
+        self._prepare("open", case_id, lambda: self.show_case(self.station.open(case_id)), failed)
+        if "open" in self.background.channels:
+            self.opening.emit(True)
 
     def open_most_pressing(self) -> None:
         """Show the first open case of the list, or none."""
@@ -155,7 +172,7 @@ class Desk(QObject):
 
     def _run(self, ward: Ward) -> None:
         # The queue can be worked out only once every order in it is known.
-        if not (self._to_load and ward is self.station.patients):
+        if not (self._loading and ward is self.station.patients):
             self.agents.run(ward, self.station.time_of(ward))
 
     def _changed(self, case: Case) -> None:
@@ -210,11 +227,42 @@ class Desk(QObject):
 
     def _load_some(self) -> None:
         until = perf_counter() + _LOADING_SLICE
-        while self._to_load and perf_counter() < until:
-            self.attempt(lambda: self._watch(self.station.open(self._to_load.pop())))
-        if not self._to_load:
+        while self._to_load and perf_counter() < until and "load" not in self.background.channels:
+            self._load(self._to_load.pop())
+        if "load" in self.background.channels or not self._to_load:
             self._loader.stop()
+        if not self._loading:
             self._run(self.station.patients)
+
+    def _load(self, case_id: str) -> None:
+        def load() -> None:
+            self._loader.start()
+            self._watch(self.station.open(case_id))
+
+        def skip(error: HdsbError) -> None:
+            self._loader.start()
+            self.report(error)
+
+        self._prepare("load", case_id, load, skip)
+
+    def _prepare(
+        self,
+        channel: str,
+        case_id: str,
+        then: Callable[[], object],
+        failed: Callable[[HdsbError], object],
+    ) -> None:
+        """Call `then` once the case's network is in memory: at once, if it already is."""
+
+        def begin() -> None:
+            if case_id not in self.station.cases and (
+                job := self.station.store.preparation(case_id)
+            ):
+                self.background.ask(channel, job, lambda _: self.attempt(then, failed), failed)
+            else:
+                then()
+
+        self.attempt(begin, failed)
 
     def _round_finished(self, ward: Ward, changed: list[Case]) -> None:
         for case in changed:

@@ -38,12 +38,13 @@ class Housekeeping(QObject):
         if len(sys.modules) - self._modules >= _A_LIBRARY:
             gc.freeze()
             self._modules, self._blocks = len(sys.modules), sys.getallocatedblocks()
-        elif sys.getallocatedblocks() - self._blocks >= _WORTH_A_SWEEP:
-            gc.collect()
-            self._blocks = sys.getallocatedblocks()
         elif self._ticks >= _TICKS_BETWEEN_TRIMS:
             self._ticks = 0
             _return_free_memory()
+        elif sys.getallocatedblocks() - self._blocks >= _WORTH_A_SWEEP:
+            gc.collect()
+            # What it has freed is returned next.
+            self._blocks, self._ticks = sys.getallocatedblocks(), _TICKS_BETWEEN_TRIMS
 
 
 def _return_free_memory() -> None:

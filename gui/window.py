@@ -62,6 +62,7 @@ class Window(DropWindow):
         self.menus = MenuBar(self)
         self.presenter.changed.connect(self._present)
         self.desk.switched.connect(self._switched)
+        self.desk.opening.connect(self._opening)
         self.modelling = Modelling(self)
         self.teaching = Teaching(self)
         self.read_ahead = ReadAhead(self)
@@ -125,7 +126,7 @@ class Window(DropWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self._panes)
-        body = QWidget()
+        self._body = body = QWidget()
         column(self.header, self.banners, self._pages, parent=body, margin=6).setStretch(2, 1)
         self.setCentralWidget(body)
         # No patient's name here: a window's title ends up in task bars and system logs.
@@ -137,6 +138,15 @@ class Window(DropWindow):
         while popup := QApplication.activePopupWidget():
             popup.close()
         self._pages.setCurrentWidget(self._panes if self.desk.current else self.welcome)
+        self._focus_first()
+
+    def _opening(self, under_way: bool) -> None:
+        # What is typed ahead for the next patient must not reach this one.
+        if self._body.isEnabled() == under_way:
+            self._body.setDisabled(under_way)
+            self._focus_first()
+
+    def _focus_first(self) -> None:
         (self.findings.entry if self.desk.current else self.welcome.example).setFocus()
 
     def _present(self, shown: Shown) -> None:

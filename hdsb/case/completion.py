@@ -1,10 +1,10 @@
 """Completions for a half-typed finding."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from ..errors import HdsbError
 from ..network import Network, Node
+from ..network.derived import per_network
 from ..network.names import fold
 from .typed import MAX_LENGTH, UNKNOWN, split_typed
 
@@ -68,7 +68,7 @@ def _name(network: Network, node: Node) -> str:
         return node.id
 
 
-@lru_cache(maxsize=8)
+@per_network()
 def _names(network: Network) -> list[tuple[Node, str]]:
     nodes = network.nodes.values()
     return [(node, " " + fold(" ".join((node.label, node.id, *node.aliases)))) for node in nodes]

@@ -1,6 +1,5 @@
 """A case as one file, with its network inside: `.hdsbcase`, which is JSON."""
 
-from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import msgspec
 from ..errors import FileError, HdsbError
 from ..files import MEGABYTE, read_text, write_bytes
 from ..network import Network
+from ..network.derived import per_network
 from ..network.formats import native
 from . import events as ev
 from .case import Case, wall_clock
@@ -38,7 +38,7 @@ class _PackedCase(_Stamp, kw_only=True, forbid_unknown_fields=True):
     network: msgspec.Raw
 
 
-@lru_cache(maxsize=8)
+@per_network()
 def pack_network(network: Network) -> bytes:
     return msgspec.json.encode(_PackedNetwork(network.name, native.to_document(network)))
 

@@ -2,12 +2,14 @@
 
 import hashlib
 import sqlite3
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -24,6 +26,7 @@ from .state import who
 VERSION = 1
 APPLICATION_ID = int.from_bytes(b"HDSB")
 _BUSY_SECONDS = 3
+_KEPT_NETWORKS = 4
 
 _NEEDY = "NOT closed AND (alert != '' OR overdue OR unstable)"
 _SCHEMA = (
@@ -81,7 +84,9 @@ class Store:
     def __init__(self, path: Path, clock: Callable[[], datetime] = wall_clock) -> None:
         self.path = path
         self._clock = clock
-        self._network = lru_cache(maxsize=8)(self._read_network)
+        #: By digest. Cases on one network share it, and so its compiled engine.
+        self._networks = WeakValueDictionary[str, Network]()
+        self._recent = deque[Network](maxlen=_KEPT_NETWORKS)
         with self._errors("The cases could not be opened"):
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
@@ -117,6 +122,7 @@ class Store:
                 ),
             )
             self._append(log, log.entries)
+        self._networks.setdefault(digest, case.network)
         case.journal = self
         return case
 
@@ -128,6 +134,12 @@ class Store:
             case = Case.resume(self.catch_up(log), self._clock)
         case.journal = self
         return case
+
+    def preparation(self, case_id: str) -> Callable[[], Network] | None:
+        """The slow part of `open`, if any. Call it on any thread, and keep what it returns."""
+        with self._errors("The case could not be opened"):
+            digest = self._header_and_digest(case_id)[1]
+            return None if digest in self._networks else self._unpacker(digest)
 
     def holds(self, case_id: str) -> bool:
         with self._errors("The cases could not be read"):
@@ -277,9 +289,19 @@ class Store:
             ),
         )
 
-    def _read_network(self, digest: str) -> Network:
+    def _network(self, digest: str) -> Network:
+        network = self._networks.get(digest) or self._unpacker(digest)()
+        if network not in self._recent:
+            self._recent.append(network)
+        return network
+
+    def _unpacker(self, digest: str) -> Callable[[], Network]:
         row = self._db.execute("SELECT content FROM networks WHERE digest = ?", (digest,))
-        return unpack_network(row.fetchone()[0])
+        return partial(self._unpack, digest, row.fetchone()[0])
+
+    def _unpack(self, digest: str, content: bytes) -> Network:
+        with self._errors("The case could not be opened"):
+            return self._networks.setdefault(digest, unpack_network(content))
 
     def _header_and_digest(self, case_id: str) -> tuple[bytes, str]:
         query = "SELECT header, network FROM cases WHERE id = ?"

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..network import Array, Service, Stage
+from ..network import Array, Network, Service, Stage
+from ..network.derived import per_network
 from ..reasoning.model import Model
 from ..reasoning.value import Group
 
@@ -35,15 +35,15 @@ class Facts:
 
 
 def facts(model: Model, groups: Sequence[Group]) -> Facts:
-    known = _known(model)
+    known = _known(model.network)
     rows = [known.get(group) or known.setdefault(group, _row(model, group)) for group in groups]
     table = np.frombuffer(b"".join(rows)).reshape(len(rows), -1)
     stage, bedside, harmful, results, normal, abnormal = table.T[..., None]
     return Facts(groups, stage, bedside > 0, harmful > 0, results, normal.astype(np.intp), abnormal)
 
 
-@lru_cache(maxsize=8)
-def _known(model: Model) -> dict[Group, bytes]:
+@per_network()
+def _known(network: Network) -> dict[Group, bytes]:
     return {}
 
 

@@ -1,10 +1,10 @@
 """The checks that come before any reasoning, for a patient who has just come in."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from ..inference import Beliefs
 from ..network import Network, Node, Stage
+from ..network.derived import per_network
 from ..reasoning.red_flags import Rule
 from ..reasoning.value import Group
 from ..reasoning.wording import listing
@@ -44,7 +44,7 @@ def triage(
     }
 
 
-@lru_cache(maxsize=16)
+@per_network(4)
 def _checks(network: Network, rules: tuple[Rule, ...]) -> dict[str, list[str]]:
     """For each red flag, the bedside nodes that can raise it: cheapest first, signs first."""
     nodes = [n for n in network.nodes.values() if n.observable and n.service in AT_THE_BEDSIDE]
@@ -55,6 +55,6 @@ def _checks(network: Network, rules: tuple[Rule, ...]) -> dict[str, list[str]]:
     return checks
 
 
-@lru_cache(maxsize=16)
+@per_network()
 def _of_scope(network: Network) -> list[Node]:
     return [node for node in network.nodes.values() if node.outside_scope]

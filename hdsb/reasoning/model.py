@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import TooLargeError
 from ..inference import Beliefs, Engine
 from ..network import Array, Network
+from ..network.derived import per_network
 from .blocks import Blocks
 from .hypotheses import abnormal_findings, suspected_nodes
 
@@ -87,7 +88,7 @@ def _check_width(network: Network) -> None:
         )
 
 
-@lru_cache(maxsize=8)
+@per_network()
 def model_of(network: Network) -> Model:
     return Model(network)
 

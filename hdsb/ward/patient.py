@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from ..case import Case, Kind, Log
 from ..case import events as ev
 from ..errors import CaseError, ImpossibleFindingsError
 from ..network import Network, Role, Stage
+from ..network.derived import per_network
 from ..reasoning.model import model_of
 from .script import minute_of, script_of
 
@@ -94,7 +94,7 @@ def complaints_of(network: Network, patient: Patient) -> list[str]:
     return [n for n in complaints if n in caused and nodes[n].is_abnormal(patient[n])]
 
 
-@lru_cache(maxsize=16)
+@per_network(16)
 def _presentation(network: Network, seed: int) -> tuple[Patient, str | None]:
     """The first patient drawn who has a diagnosis and a complaint that it could cause."""
     rng = np.random.default_rng(seed)
@@ -112,7 +112,7 @@ def _presentation(network: Network, seed: int) -> tuple[Patient, str | None]:
     return next(patients()), None
 
 
-@lru_cache(maxsize=256)
+@per_network(128)
 def _draw(network: Network, given: tuple[tuple[str, str], ...], seed: int) -> Patient:
     beliefs = model_of(network).engine.infer(dict(given))
     drawn = beliefs.sample(np.random.default_rng([seed, len(given)]), 1)

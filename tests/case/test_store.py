@@ -4,6 +4,7 @@ import os
 import random
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -242,3 +243,15 @@ def test_a_damaged_case_file_is_refused_with_its_cause(alarm, tmp_path, damage, 
     path.write_text(json.dumps(content))
     with pytest.raises(hdsb.HdsbError, match=f"a.hdsbcase.*{message}"):
         import_case(path)
+
+
+def test_cases_on_one_network_share_it_and_any_thread_may_unpack_it(store, other):
+    network = ward_network()
+    first, second = (store.add(hdsb.Case(network)) for _ in range(2))
+    assert store.preparation(first.id) is None
+    assert store.open(first.id).network is network
+    with ThreadPoolExecutor() as pool:
+        unpacked = pool.submit(other.preparation(first.id)).result()
+    assert list(unpacked.nodes) == list(network.nodes)
+    assert other.preparation(second.id) is None
+    assert other.open(second.id).network is unpacked is not network
