@@ -24,7 +24,7 @@ def preload() -> None:
 class OnnxModel:
     """A model file, ready to run on one thread. It may be shared between threads."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, content: bytes | None = None) -> None:
         """Raises `FileError`, naming the file, if it is missing or is no model."""
         import onnxruntime
 
@@ -33,7 +33,7 @@ class OnnxModel:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
         self.path = path
-        content = read_bytes(path, MAX_BYTES)
+        content = content or read_bytes(path, MAX_BYTES)
         try:
             self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
             self.metadata: Mapping[str, str] = self._session.get_modelmeta().custom_metadata_map

@@ -4,7 +4,6 @@ A case records the file's name and digest. It holds no path, so a case from else
 the program open a file.
 """
 
-import hashlib
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,15 +12,15 @@ from ..files import read_bytes, write_bytes
 from ..folders import home
 from ..inquiry.learned import Learned
 from ..inquiry.policy import Policy
-from ..inquiry.policy_file import open_policy
+from ..inquiry.policy_file import PolicyFile, open_policy
 from ..inquiry.published import Dialogue, Published, holds_one
 from ..network import Network
-from ..runtime import MAX_BYTES, OnnxModel
+from ..runtime import MAX_BYTES
 from . import events as ev
 from .state import State
 
 #: The files that this process has opened, by digest.
-_opened: dict[str, OnnxModel] = {}
+_opened: dict[str, PolicyFile] = {}
 
 
 def chosen(path: Path, network: Network, *, keep: bool) -> ev.PolicySet:
@@ -32,7 +31,7 @@ def chosen(path: Path, network: Network, *, keep: bool) -> ev.PolicySet:
     model = open_policy(path)
     if holds_one(model):
         _published(model, network)
-    policy = ev.PolicySet(path.name, _digest(read_bytes(path, MAX_BYTES)))
+    policy = ev.PolicySet(path.name, model.digest)
     _opened[policy.digest] = model
     if keep:
         keep_copy(policy)
@@ -44,16 +43,13 @@ def keep_copy(policy: ev.PolicySet) -> None:
     if not (model := _opened.get(policy.digest)):
         return
     copy = _copy(policy.digest)
-    if _is_kept(policy.digest):
+    if copy.is_file() and read_bytes(copy, MAX_BYTES) == model.content:
         return
-    content = read_bytes(model.path, MAX_BYTES)
-    if _digest(content) != policy.digest:
-        raise FileError(f"{model.path} has changed since it was chosen. Choose it again.")
     try:
         copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise FileError(f"Cannot keep a copy of {policy.name}: {error.strerror}.") from None
-    write_bytes(copy, content)
+    write_bytes(copy, model.content)
 
 
 def policy_of(state: State) -> Policy | None:
@@ -62,9 +58,9 @@ def policy_of(state: State) -> Policy | None:
         return None
     try:
         if digest not in _opened:
-            if not _is_kept(digest):
+            if (kept := open_policy(_copy(digest))).digest != digest:
                 return None
-            _opened[digest] = open_policy(_copy(digest))
+            _opened[digest] = kept
         if not holds_one(model := _opened[digest]):
             return Learned(model, state.pace.thrift)
         return _published(model, state.network).advise(dialogue(state))
@@ -97,11 +93,3 @@ _published = lru_cache(8)(Published)
 
 def _copy(digest: str) -> Path:
     return home() / "policies" / f"{digest}.onnx"
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _is_kept(digest: str) -> bool:
-    return _copy(digest).is_file() and _digest(read_bytes(_copy(digest), MAX_BYTES)) == digest

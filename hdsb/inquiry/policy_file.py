@@ -20,17 +20,25 @@ def sealed(content: bytes) -> bytes:
     return content.replace(UNSEALED.encode(), hashlib.sha256(content).hexdigest().encode())
 
 
-def open_policy(path: Path) -> OnnxModel:
+class PolicyFile(OnnxModel):
+    """It is read once, so that what is checked, run, named by its digest and copied is the same."""
+
+    def __init__(self, path: Path) -> None:
+        self.content = read_bytes(path, MAX_BYTES)
+        self.digest = hashlib.sha256(self.content).hexdigest()
+        super().__init__(path, self.content)
+
+
+def open_policy(path: Path) -> PolicyFile:
     """Raises `FileError`, naming the file, if it is missing, damaged or no policy."""
-    model = OnnxModel(path)
+    model = PolicyFile(path)
     kind = published if published.holds_one(model) else learned
     for key, wanted in kind.SIGNATURE.items():
         if model.metadata.get(key) != wanted:
             raise model.damaged(f"it does not record the {key} that this program uses")
-    if checksum := model.metadata.get("checksum"):
-        content = read_bytes(path, MAX_BYTES)
-        if sealed(content.replace(checksum.encode(), UNSEALED.encode())) != content:
-            raise model.damaged("it has changed since it was written")
+    checksum = model.metadata.get("checksum", "").encode()
+    if checksum and sealed(model.content.replace(checksum, UNSEALED.encode())) != model.content:
+        raise model.damaged("it has changed since it was written")
     if kind is published:
         inputs = published.probe(len(published.knowledge(model).findings))
     else:
