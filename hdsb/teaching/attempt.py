@@ -89,6 +89,11 @@ def open_brief(content: bytes) -> Brief:
     return unseal(content, Brief)
 
 
+def percents_of(log: Log) -> dict[Key, int]:
+    """The learner's own differential, highest first."""
+    return {belief.key: belief.percent for belief in play_of(log).differential}
+
+
 def consider(case: Case, percents: Mapping[Key, int]) -> None:
     """Replace the learner's own differential. Diagnoses can coexist, so it need not add to 100."""
     ranked = sorted(percents.items(), key=lambda pair: -pair[1])

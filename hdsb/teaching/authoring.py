@@ -13,7 +13,7 @@ from ..network import Diagnosis, Network, Role, Stage
 from ..network.names import fold
 from ..reasoning.model import model_of
 from ..ward.patient import complaints_of
-from .casting import diseases, draw
+from .drawing import diseases, draw, patients
 from .scenario import SUFFIX, Difficulty, Scenario, on_network, save_scenario
 from .trace import leader
 
@@ -109,14 +109,15 @@ def _pool(
     early = [node.id for node in nodes if node.stage is not Stage.TEST]
     fair: list[tuple[float, int, dict[str, str]]] = []
     unfair: list[tuple[float, int, dict[str, str]]] = []
+    try:
+        anyone = patients(network, given)
+    except ImpossibleFindingsError:
+        return []
     for _ in range(_MOST_DRAWS):
         if len(fair) == POOL or len(unfair) == 3 * POOL:
             break
         seed = rng.randrange(_SEEDS)
-        try:
-            patient = draw(network, given, [seed, 0, 1])
-        except ImpossibleFindingsError:
-            return []
+        patient = anyone([seed, 0, 1])
         if complaints := complaints_of(network, patient):
             presenting = _presenting(patient, [rng.choice(complaints)])
             # This is the draw that `cast` will make from the scenario.

@@ -1,19 +1,19 @@
 """From a scenario's words to its one patient, its script and its marks, or to what is wrong."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import msgspec
-import numpy as np
 
-from ..errors import BadValueError, HdsbError, ImpossibleFindingsError
+from ..errors import BadValueError, HdsbError
 from ..inquiry.situation import Terms
 from ..network import Network, Node, Role, Stage
 from ..network.names import Names, fold
-from ..reasoning.model import Key, model_of
+from ..reasoning.model import Key
 from ..reasoning.wording import duration
 from ..ward import script as scripts
+from .drawing import after, diseases, draw
 from .scenario import CALL_FOR_HELP, Change, Scenario, Value, Verdict, network_of, window_text
 from .typed import read_scenario_value, step_label
 
@@ -106,29 +106,6 @@ def cast(scenario: Scenario) -> Cast:
     except HdsbError as error:
         raise ScenarioError([str(error)]) from None
     return _Casting(scenario, network).cast()
-
-
-def diseases(network: Network, keys: list[Key]) -> dict[str, str]:
-    """These diagnoses, and every other diagnosis node normal or, lacking that, as is commonest."""
-    model = model_of(network)
-    nodes, chances = (network.nodes[row] for row in model.rows), model.prior.posteriors
-    return {n.id: n.normal or n.states[chances[n.id].argmax()] for n in nodes} | dict(keys)
-
-
-def draw(network: Network, given: Mapping[str, str], seed: list[int]) -> dict[str, str]:
-    """A patient who has what is given, and is within the network's scope if that can be."""
-    engine = model_of(network).engine
-    in_scope = {
-        node.id: [float(state not in node.outside_scope) for state in node.states]
-        for node in network.nodes.values()
-        if node.outside_scope and node.id not in given
-    }
-    try:
-        beliefs = engine.infer(given, in_scope)
-    except ImpossibleFindingsError, BadValueError:
-        beliefs = engine.infer(given)
-    drawn = beliefs.sample(np.random.default_rng(seed), 1)
-    return {node.id: node.states[drawn[node.id][0]] for node in network.nodes.values()}
 
 
 class _Casting:
@@ -251,7 +228,7 @@ class _Casting:
             values = values | new
             with self._noting(f"The change at minute {change.at:g} cannot happen"):
                 given = _states(new) | dict([key] if key else [])
-                add(change.at, _after(network, phases[-1].states, given, [seed, len(phases)]))
+                add(change.at, after(network, phases[-1].states, given, [seed, len(phases)]))
         return tuple(phases)
 
     def _misreadings(self, presenting: Values) -> dict[str, scripts.Misreading]:
@@ -300,25 +277,6 @@ class _Casting:
                 f"The required steps cost {cost:g}, over the budget of {budget:g}."
             )
         return tuple(marks)
-
-
-def _after(
-    network: Network, patient: Mapping[str, str], changed: dict[str, str], seed: list[int]
-) -> dict[str, str]:
-    """The patient once `changed` holds. What it causes is redrawn, and no sign heals by chance."""
-    nodes, caused = network.nodes, network.downstream(*changed)
-    lasting = [n for n in nodes.values() if n.observable or n.role is not Role.MECHANISM]
-    kept = {n.id: patient[n.id] for n in lasting if n.id not in caused or n.role is Role.DIAGNOSIS}
-    redrawn = draw(network, kept | changed, seed)
-    healed = {
-        node.id: patient[node.id]
-        for node in lasting
-        if node.id not in changed and redrawn[node.id] == node.normal != patient[node.id]
-    }
-    if healed and any(nodes[node].is_abnormal(state) for node, state in changed.items()):
-        with suppress(ImpossibleFindingsError):
-            return draw(network, {n.id: redrawn[n.id] for n in lasting} | changed | healed, seed)
-    return redrawn
 
 
 def _askable(network: Network, name: str) -> Node:

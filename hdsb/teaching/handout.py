@@ -27,7 +27,7 @@ from ..ward.script import script_of
 from ..ward.sealing import seal, unseal
 from .attempt import begin, brief_of, opening, play_of
 from .casting import cast
-from .learners import par_of
+from .learners import set_par
 from .roster import assign
 from .scenario import Scenario, load_scenario
 
@@ -86,7 +86,7 @@ class _AttemptFile(msgspec.Struct):
 def prepare(scenario: Scenario) -> Handout:
     """Draw the patient and let the policy play them. Raises `ScenarioError`."""
     made = cast(scenario)
-    return Handout(made.network, opening(made, par_of(made)))
+    return Handout(made.network, opening(made, set_par(made).par))
 
 
 def save_handout(handout: Handout, path: str | PathLike[str]) -> None:

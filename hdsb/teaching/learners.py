@@ -17,7 +17,7 @@ from ..reasoning.model import Key, model_of
 from ..ward.script import minute_of
 from .attempt import Par, Sitting, begin, commit, consider, opening, play_of, suggestions
 from .casting import Cast
-from .trace import leader, left_open, possible, ranking
+from .trace import Trace, leader, left_open, possible, ranking
 
 #: Plays an attempt to its end.
 Learner = Callable[[Sitting, random.Random], None]
@@ -26,13 +26,13 @@ _MOST_STEPS = 1000
 _SURE_OF_IT = 80
 
 
-def par_of(cast: Cast) -> Par:
-    """Let the policy play the patient, with the steps that are marked harmful kept from it."""
+def set_par(cast: Cast) -> Trace:
+    """The policy's attempt, with the steps that are marked harmful kept from it, and its `par`."""
     case = begin(cast.network, msgspec.structs.replace(opening(cast, None), learner="Policy"))
     _work_up(Sitting(case))
     model, known = model_of(cast.network), _known(case)
     key, probability = leader(model, known)
-    return Par(
+    par = Par(
         tuple(o.nodes for o in case.state.orders.values() if o.status is Status.RESULTED),
         case.state.cost,
         minute_of(case.log, case.now),
@@ -40,6 +40,8 @@ def par_of(cast: Cast) -> Par:
         probability,
         tuple(left_open(model, known, key)),
     )
+    _conclude(case)
+    return Trace(case.log, par)
 
 
 def policy(sitting: Sitting, rng: random.Random) -> None:

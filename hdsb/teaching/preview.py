@@ -13,17 +13,16 @@ from ..ward.script import Phase
 from .attempt import Par, open_brief, opening
 from .casting import Cast
 from .handout import Handout
-from .learners import par_of, simulate
+from .learners import set_par, simulate
 from .replay import Progress
-from .rubric import score
+from .rubric import score, score_trace
 from .scenario import Verdict
 from .trace import possible
 from .typed import describe_state, step_label
 
 #: A value is pointed out if the rest of the patient makes it less probable than this.
 _SURPRISING = 0.002
-_TRIED = {
-    "policy": "Follows HDSB's suggestions",
+_CARELESS = {
     "random": "Takes steps at random",
     "order-everything": "Orders everything",
     "stop-at-once": "Commits at once",
@@ -37,12 +36,14 @@ def cautions(cast: Cast) -> list[str]:
 
 def preview(cast: Cast, progress: Progress = lambda *_: None) -> list[Section]:
     """The cautions, the whole patient, and how the policy and simulated learners fare."""
-    progress(0, len(_TRIED) + 1)
-    network, par = cast.network, par_of(cast)
-    handout, scores = Handout(network, opening(cast, par)), {}
-    for done, learner in enumerate(_TRIED, 1):
-        progress(done, len(_TRIED) + 1)
-        scores[learner] = score(simulate(handout.begin(learner), learner).log)
+    progress(0, len(_CARELESS) + 1)
+    played = set_par(cast)
+    network, par = cast.network, played.par
+    handout = Handout(network, opening(cast, par))
+    scores = {"Follows HDSB's suggestions": score_trace(played)}
+    for done, (learner, name) in enumerate(_CARELESS.items(), 1):
+        progress(done, len(_CARELESS) + 1)
+        scores[name] = score(simulate(handout.begin(learner), learner).log)
     warnings, ending = [*cautions(cast), *disagreements(handout)], _ending(network, par)
     warnings += [
         f"HDSB ends at minute {par.minutes:g}, before the change at minute {phase.minute:g}. "
@@ -56,10 +57,8 @@ def preview(cast: Cast, progress: Progress = lambda *_: None) -> list[Section]:
         (f"Its steps: {steps}.",),
     )
     tried = (
-        Line(f"{_TRIED[learner]}: {found.total:.0f}", ("; ".join(found.missteps[:8]),))
-        if found.missteps
-        else Line(f"{_TRIED[learner]}: {found.total:.0f}")
-        for learner, found in scores.items()
+        Line(f"{name}: {found.total:.0f}", ("; ".join(found.missteps[:8]),) * bool(found.missteps))
+        for name, found in scores.items()
     )
     sections = [
         Section("Check these", tuple(map(Line, warnings)), urgent=True),

@@ -72,12 +72,30 @@ class Frame:
     verdict: str = ""
 
 
+class _Prices:
+    """The worth of steps on one set of findings, which stands from one result to the next."""
+
+    def __init__(self, trace: Trace, known: Mapping[str, str]) -> None:
+        self._trace, self.known = trace, known
+        self._found: dict[Group, Worth] = {}
+
+    def of(self, *groups: Group) -> list[Worth]:
+        """Those that are new take one pass together."""
+        if new := [group for group in groups if group not in self._found]:
+            model, log = self._trace.model, self._trace.log
+            outcomes = value.outcomes(model, model.beliefs(self.known), model.rows, new)
+            for group, bits in zip(new, value.information(model, outcomes)[0], strict=True):
+                cost = log.state.terms.cost(log.network.nodes[group[0]])
+                self._found[group] = Worth(step_label(log.network, group), float(bits), cost)
+        return [self._found[group] for group in groups]
+
+
 def replay(trace: Trace, score: Score, progress: Progress = lambda *_: None) -> tuple[Frame, ...]:
     log, frames = trace.log, list[Frame]()
     actions = {action.number: action for action in trace.actions}
     answered = {e.event.order for e in log.entries if isinstance(e.event, ev.SimulatedResult)}
     asked: dict[int, Choice] = {}
-    so_far = Log.start(log.network, log.header)
+    so_far, prices = Log.start(log.network, log.header), _Prices(trace, {})
     for entry in log.entries:
         progress(entry.number, trace.end)
         before, so_far, event = so_far, so_far.extended([entry]), entry.event
@@ -85,7 +103,9 @@ def replay(trace: Trace, score: Score, progress: Progress = lambda *_: None) -> 
         title, detail = narrate(log, entry), ""
         match event:
             case ev.Ordered() if action and action.order:
-                choice = _choice(trace, action, before, entry)
+                if (known := trace.known(action.number)) != prices.known:
+                    prices = _Prices(trace, known)
+                choice = _choice(trace, action, before, entry, prices)
                 if not _is_test(trace, action) and entry.number in answered:
                     # A question and its answer are one step.
                     asked[entry.number] = choice
@@ -138,24 +158,27 @@ def _verdict(action: Action, score: Score) -> str:
     return "required, and late" if late else action.mark.verdict.value
 
 
-def _choice(trace: Trace, action: Action, before: Log, entry: ev.Entry) -> Choice:
-    known = trace.known(action.number)
-    new = tuple(node for node in action.nodes if node not in known)
-    own = _worths(trace, known, [new])[0] if new else None
+def _choice(trace: Trace, action: Action, before: Log, entry: ev.Entry, prices: _Prices) -> Choice:
+    rivals = _rivals(trace, action, before)
+    new = tuple(node for node in action.nodes if node not in prices.known)
+    # Asked for together, every single result takes one pass, and not one each.
+    prices.of(*((node,) for group in (*rivals, new) for node in group))
+    own = prices.of(new)[0] if new else None
+    best = _best(own, rivals, prices)
     try:
         steps = suggestions(Assessment(before, entry.at))
     except ImpossibleFindingsError:
         steps = []
     followed = any(step.node in action.nodes for step in steps)
-    return Choice(own, _best(trace, action, before, own), next(iter(steps), None), followed)
+    return Choice(own, best, next(iter(steps), None), followed)
 
 
-def _best(trace: Trace, action: Action, before: Log, best: Worth | None) -> Worth | None:
-    """Of `best` and the other steps that were affordable, not harmful and behind no gate."""
-    state, network, known = before.state, before.network, trace.known(action.number)
+def _rivals(trace: Trace, action: Action, before: Log) -> list[Group]:
+    """The other steps that were affordable, not harmful and behind no gate."""
+    state, network = before.state, before.network
     pending = {node: 0.0 for order in state.pending for node in order.awaited}
     situation = Situation(network, state.terms, state.findings, pending)
-    groups = [
+    return [
         group
         for group in situation.groups()
         if group[0] not in action.nodes
@@ -163,22 +186,12 @@ def _best(trace: Trace, action: Action, before: Log, best: Worth | None) -> Wort
         and trace.play.affords(state.terms.cost(node), state.cost)
         and not trace.brief.answer.forbids(network.ordered_with(node.id), action.minute)
     ]
-    members = [node for group in groups for node in group]
-    singles = dict(zip(members, _worths(trace, known, [(n,) for n in members]), strict=True))
-    bounds = {group: sum(singles[node].value for node in group) for group in groups}
-    for group in sorted(groups, key=bounds.__getitem__, reverse=True):
+
+
+def _best(best: Worth | None, rivals: list[Group], prices: _Prices) -> Worth | None:
+    bounds = {group: sum(prices.of((node,))[0].value for node in group) for group in rivals}
+    for group in sorted(rivals, key=bounds.__getitem__, reverse=True):
         if best is None or _SYNERGY * bounds[group] > best.value:
-            rival = _worths(trace, known, [group])[0] if group[1:] else singles[group[0]]
+            (rival,) = prices.of(group)
             best = rival if best is None or rival.value > best.value else best
     return best
-
-
-def _worths(trace: Trace, known: Mapping[str, str], groups: list[Group]) -> list[Worth]:
-    if not groups:
-        return []
-    model, network, terms = trace.model, trace.log.network, trace.log.state.terms
-    found = value.outcomes(model, model.beliefs(known), model.rows, groups)
-    return [
-        Worth(step_label(network, group), bits, terms.cost(network.nodes[group[0]]))
-        for group, bits in zip(groups, value.information(model, found)[0].tolist(), strict=True)
-    ]

@@ -110,11 +110,14 @@ def left_open(model: Model, findings: Mapping[str, str], but: Key) -> dict[Key, 
 
 
 class Trace:
-    def __init__(self, log: Log) -> None:
+    """`par` is given only for the policy's own attempt, which began before there was one."""
+
+    def __init__(self, log: Log, par: Par | None = None) -> None:
         self.log, self.play, self.brief = log, play_of(log), brief_of(log)
-        if self.play.committed is None or self.brief.par is None:
+        par = par or self.brief.par
+        if self.play.committed is None or par is None:
             raise CaseError("This attempt is not finished: no diagnosis has been committed to.")
-        self.par: Par = self.brief.par
+        self.par = par
         self.committed = self.play.committed.answer
         self.model = model_of(log.network)
         self.end = len(log.entries)

@@ -14,7 +14,10 @@ from hdsb.reasoning.model import model_of
 from hdsb.teaching import scenario as files
 from hdsb.teaching.authoring import from_case, save_variant, variants
 from hdsb.teaching.casting import ScenarioError, cast
+from hdsb.teaching.handout import prepare
+from hdsb.teaching.learners import simulate
 from hdsb.teaching.preview import cautions, preview
+from hdsb.teaching.rubric import score
 from hdsb.teaching.scenario import Change, Difficulty, Mark, Misleading, Scenario, Verdict
 from hdsb.teaching.typed import matching_diagnoses, matching_steps, read_finding
 from tests.clinic import disease, network_of, sign
@@ -134,6 +137,14 @@ def test_the_preview_warns_of_a_giveaway_and_of_a_policy_that_disagrees():
     assert "The title names the hidden diagnosis" in text
     assert "HDSB ends with Flu" in text
     assert "before the change at minute 500" in text
+
+
+def test_the_preview_scores_the_policy_as_a_class_would_score_it():
+    scenario = flu(marks=(Mark(step="Hair", mark=Verdict.REQUIRED),))
+    total = score(simulate(prepare(scenario).begin("Learner 1"), "policy").log).total
+    text = " ".join(as_text(preview(cast(scenario))).split())
+    assert total < 100
+    assert f"Follows HDSB's suggestions: {total:.0f} Missed: Hair" in text
 
 
 def test_variants_get_harder_and_are_the_same_for_one_seed(tmp_path):
