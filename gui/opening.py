@@ -5,7 +5,6 @@ from pathlib import Path
 from hdsb.case import packing
 from hdsb.teaching import handout, scenario
 
-from .dialogs import Dialog, TextDialog
 from .window import Window
 
 
@@ -18,24 +17,6 @@ def open_file(window: Window, path: Path) -> None:
         case handout.ATTEMPT_SUFFIX:
             window.teaching.commands.debrief(lambda: handout.open_attempt(path))
         case handout.HANDOUT_SUFFIX:
-            window.teaching.commands.run(
-                "Opening the handout",
-                lambda _: handout.open_handout(path),
-                lambda opened: _play(window, opened),
-            )
+            window.teaching.commands.play_file(path)
         case _:
             window.modelling.commands.take(window, [path])
-
-
-def _play(window: Window, opened: handout.Handout) -> None:
-    def named(name: str, dialog: Dialog) -> None:
-        def begin() -> None:
-            window.desk.start(opened.begin(name), done=dialog.accept, failed=dialog.refuse)
-
-        if name:
-            window.desk.attempt(begin, dialog.refuse)
-        else:
-            dialog.refuse("Type your name.")
-
-    prompt = "Your name. It goes with your attempt."
-    TextDialog(window, opened.start.title, prompt, named, confirm="Start").open()

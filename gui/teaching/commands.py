@@ -20,8 +20,9 @@ from ..work import Progress, ProgressDialog, file_name
 from ..worker import Worker
 from .class_dialog import ClassDialog
 from .debrief_dialog import DebriefDialog
+from .draw_dialogs import VariantsDialog, WriteDialog
 from .editor import Editor
-from .start_dialogs import OpenDialog, PlayDialog, VariantsDialog, WriteDialog
+from .start_dialogs import OpenDialog, Playable, PlayDialog, read_playable
 
 _ATTEMPTS = f"HDSB attempts (*{ATTEMPT_SUFFIX})"
 
@@ -39,14 +40,22 @@ class TeachCommands:
     def run[T](self, title: str, job: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         """Do `job` off the GUI thread, behind a progress bar. An error shows where the user is."""
         front = self.front
-        failed: Callable[[HdsbError], object]
-        failed = front.refuse if isinstance(front, Dialog) else self.desk.report
+        failed: Callable[[HdsbError], object] = self.desk.report
         if isinstance(front, Dialog):
+            failed = front.refuse
             front.refuse("")
         ProgressDialog(front, self.worker, title, job, done, failed).open()
 
     def play(self) -> None:
         PlayDialog(self).open()
+
+    def play_file(self, path: Path) -> None:
+        def offer(found: Playable) -> None:
+            dialog = PlayDialog(self)
+            dialog.offer(path, found)
+            dialog.open()
+
+        self.run("Opening the file", lambda _: read_playable(path), offer)
 
     def write(self) -> None:
         WriteDialog(self).open()

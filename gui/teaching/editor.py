@@ -98,7 +98,7 @@ class Editor(Dialog):
 
     def _make_fields(self, scenario: Scenario, network: Network) -> None:
         self.title = line_edit("", scenario.title, "Learners see it, so keep the answer out")
-        self.author = line_edit("", scenario.author)
+        self.author = line_edit("", scenario.author, "Shown in the debrief")
         self.story = prose("", scenario.story, "What learners read first")
         self.diagnosis = diagnosis_box(network, scenario.diagnosis, "Choose…")
         self.also = items.disease_list(network, scenario)
@@ -169,7 +169,12 @@ class Editor(Dialog):
             *(each.currentIndexChanged for each in (self.diagnosis, self.support)),
             self.seed.valueChanged,
         ):
-            signal.connect(lambda *_: self._later.start())
+            signal.connect(lambda *_: self._edited())
+
+    def _edited(self) -> None:
+        # "Saved" is no longer true.
+        self.refuse("")
+        self._later.start()
 
     def _stop(self) -> None:
         self._later.stop()
@@ -189,7 +194,7 @@ class Editor(Dialog):
     def _possible(self, doubts: list[str]) -> None:
         self._say([f"? {doubt}" for doubt in doubts], Tone.ORANGE)
         if not doubts:
-            self.status.put("✓ Nothing is impossible. See the Preview.", Tone.GREEN)
+            self.status.put("✓ This scenario can be played. See the Preview.", Tone.GREEN)
 
     def _impossible(self, error: HdsbError) -> None:
         problems = error.problems if isinstance(error, ScenarioError) else [str(error)]

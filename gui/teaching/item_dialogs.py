@@ -65,7 +65,7 @@ class ChangeDialog(_ItemDialog[Change]):
     ) -> None:
         old = old or Change(at=10, reported=True)
         self.at = Number(old.at)
-        self.findings = FindingList(network, "New findings", "None", old.findings)
+        self.findings = FindingList(network, "New findings", "None yet.", old.findings)
         self.develops = diagnosis_box(network, old.develops, "No new disease")
         self.announce = line_edit("", old.announce, "Nothing: the learner must notice")
         self.reported = QCheckBox("Tell the learner the new findings")
@@ -78,11 +78,14 @@ class ChangeDialog(_ItemDialog[Change]):
     def item(self) -> Change:
         if not self.findings.take_typed():
             raise BadValueError("Finish or clear the finding that you were typing.")
+        develops, announce = self.develops.currentData(), self.announce.text().strip()
+        if not (self.findings.values or develops or announce):
+            raise BadValueError("Give a new finding, a disease or an announcement.")
         return Change(
             at=self.at.needed(),
             findings=self.findings.values,
-            develops=self.develops.currentData(),
-            announce=self.announce.text().strip(),
+            develops=develops,
+            announce=announce,
             reported=self.reported.isChecked() and bool(self.findings.values),
         )
 
@@ -162,7 +165,8 @@ def change_list(network: Network, scenario: Scenario) -> ItemList[Change]:
         words = [f"Develops {change.develops}"] if change.develops else []
         words += [describe_value(network, *pair) for pair in change.findings.items()]
         told = "The findings are reported." if change.reported else ""
-        return f"Minute {change.at:g}: {'; '.join(words)}", f"{change.announce} {told}".strip()
+        what = "; ".join(words) or "An announcement"
+        return f"Minute {change.at:g}: {what}", f"{change.announce} {told}".strip()
 
     note, edit = "Such as a deterioration.", partial(ChangeDialog, network)
     return ItemList("Changes in the patient", note, scenario.changes, describe, edit)

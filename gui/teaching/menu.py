@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
+from hdsb.case.events import Support
+
 from ..widgets import action
 
 if TYPE_CHECKING:
@@ -51,6 +53,13 @@ class Teaching:
                 "Ctrl+Enter",
             ),
         ]
+        self._hints = [
+            action(menu, "Hint: &next step", on_view(lambda v: v.buy_next_step()), "F6"),
+            action(menu, "Hint: di&fferential", on_view(lambda v: v.buy_differential()), "F7"),
+        ]
+        for each in self._hints:
+            # A key that is held down must not spend the budget.
+            each.setAutoRepeat(False)
         self._finished = [
             action(menu, "&Debrief this attempt", lambda: self.commands.debrief_current()),
             action(menu, "Hand &in this attempt…", lambda: self.commands.hand_in_current()),
@@ -97,8 +106,12 @@ class Teaching:
     def _enable(self) -> None:
         case = self._desk.current
         play = case.state.play if case else None
+        playing = play is not None and play.committed is None
+        hinted = play is not None and play.start.support is Support.HINTS
         for each in self._playing:
-            each.setEnabled(play is not None and play.committed is None)
+            each.setEnabled(playing)
+        for each in self._hints:
+            each.setVisible(playing and hinted)
         for each in self._finished:
             each.setEnabled(play is not None and play.committed is not None)
         self._from_case.setEnabled(case is not None and play is None)

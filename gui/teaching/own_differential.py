@@ -1,4 +1,4 @@
-"""The learner's own differential, and the dialog in which they commit to a diagnosis."""
+"""The learner's own differential, which they keep as they go."""
 
 from collections.abc import Callable
 
@@ -7,19 +7,16 @@ from PySide6.QtWidgets import QWidget
 from hdsb import Case, HdsbError
 from hdsb.case.completion import MOST, Completion
 from hdsb.reasoning.model import Key
-from hdsb.reasoning.wording import listing
-from hdsb.teaching.attempt import commit, consider, play_of
+from hdsb.teaching.attempt import consider, percents_of
 from hdsb.teaching.typed import matching_diagnoses, read_diagnosis
 
 from ..commands import Commands
-from ..desk import Desk
-from ..dialogs import Dialog, form
+from ..dialogs import Dialog
 from ..entry import Entry
 from ..lists import on_delete
 from ..rows import Row, Rows
-from ..theme import Tone
 from ..widgets import Text, button, column, row
-from .fields import diagnosis_box, percent_box
+from .fields import percent_box
 
 _FIRST_PERCENT = 20
 
@@ -51,17 +48,17 @@ class OwnDifferential(QWidget):
     def refresh(self) -> None:
         case = self._commands.case
         rows = [
-            Row(
-                b.key, case.network.diagnoses[b.key].label, "", f"{b.percent}%", bar=b.percent / 100
-            )
-            for b in play_of(case.log).differential
+            Row(key, case.network.diagnoses[key].label, "", f"{percent}%", bar=percent / 100)
+            for key, percent in percents_of(case.log).items()
         ]
         note = "Keep your own list as you go. The debrief sets it beside the network's."
         self.rows.fill(rows, note)
         self._enable()
 
     def add(self, key: Key) -> None:
-        self._commands.do(lambda case: consider(case, {key: _FIRST_PERCENT} | _percents(case)))
+        self._commands.do(
+            lambda case: consider(case, {key: _FIRST_PERCENT} | percents_of(case.log))
+        )
         self.entry.replace_text("")
         self.rows.select(key)
         self._edit()
@@ -87,7 +84,7 @@ class OwnDifferential(QWidget):
     def _set(self, percent: int | None) -> None:
         current = self.rows.current
         if current and isinstance(key := current.key, tuple):
-            percents = _percents(self._commands.case) | {key: percent or 0}
+            percents = percents_of(self._commands.case.log) | {key: percent or 0}
             self._commands.do(lambda case: consider(case, {k: p for k, p in percents.items() if p}))
 
     def _enable(self) -> None:
@@ -113,42 +110,3 @@ class AddDialog(Dialog):
         if (current := self.rows.current) and isinstance(current.key, tuple):
             self.accept()
             self._add(current.key)
-
-
-class CommitDialog(Dialog):
-    def __init__(
-        self, parent: QWidget, desk: Desk, case: Case, done: Callable[[], object], key: Key | None
-    ) -> None:
-        self._desk, self._case, self._done = desk, case, done
-        percents = _percents(case)
-        key = key or next(iter(percents), None)
-        label = case.network.diagnoses[key].label if key else ""
-        self.diagnosis = diagnosis_box(case.network, label, "Choose…")
-        self.confidence = percent_box("Confidence", percents.get(key, 50) if key else 50)
-        note = "This ends the attempt, and cannot be undone."
-        if pending := [order.label for order in case.state.pending]:
-            note += f" You will not see: {listing(pending, 4)}."
-        fields = form(("Diagnosis", self.diagnosis), ("Confidence", self.confidence))
-        parts = fields, Text(note, Tone.ORANGE if pending else Tone.GREY)
-        super().__init__(parent, "Commit to a diagnosis", *parts, confirm="Commit")
-
-    def submit(self) -> None:
-        label = self.diagnosis.currentData()
-        self.confidence.interpretText()
-
-        def record(case: Case) -> None:
-            key = next(key for key, each in case.network.diagnoses.items() if each.label == label)
-            commit(case, key, self.confidence.value())
-
-        def committed() -> None:
-            self.accept()
-            self._done()
-
-        if label:
-            self._desk.act(self._case, record, committed, self.refuse)
-        else:
-            self.refuse("Choose a diagnosis.")
-
-
-def _percents(case: Case) -> dict[Key, int]:
-    return {belief.key: belief.percent for belief in play_of(case.log).differential}

@@ -23,7 +23,8 @@ from ..dialogs import page
 from ..theme import Tone
 from ..widgets import STRETCH, Panel, Text, button, column, row
 from .commands import TeachCommands
-from .own_differential import CommitDialog, OwnDifferential
+from .commit_dialog import CommitDialog
+from .own_differential import OwnDifferential
 from .steps_view import StepsView
 
 _NEWS = (ev.Announced, ev.Hinted, ev.HelpCalled, ev.TimeUp, ev.Committed)
@@ -48,8 +49,8 @@ class PlayView(QWidget):
         self.steps, self.differential = StepsView(commands), OwnDifferential(commands)
         self.help = button("Call for help", self.call_for_help, "F4")
         self.hints = (
-            button("", lambda: self._hint(attempt.step_hint)),
-            button("", lambda: self._hint(attempt.differential_hint)),
+            button("", self.buy_next_step, "F6"),
+            button("", self.buy_differential, "F7"),
         )
         self.finish = button("Commit to a diagnosis…", self.commit, "Ctrl+Enter")
         self.debrief = button("Debrief", teach.debrief_current)
@@ -94,6 +95,12 @@ class PlayView(QWidget):
 
     def call_for_help(self) -> None:
         self._commands.record(ev.HelpCalled())
+
+    def buy_next_step(self) -> None:
+        self._hint(attempt.step_hint)
+
+    def buy_differential(self) -> None:
+        self._hint(attempt.differential_hint)
 
     def commit(self, key: Key | None = None) -> None:
         case = self._commands.case

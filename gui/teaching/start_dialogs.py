@@ -1,29 +1,21 @@
-"""The dialogs that pick a scenario to play or edit, or draw new ones from a network."""
+"""The dialogs that pick a scenario to play or to edit."""
 
-import secrets
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox
 
-from hdsb import Network
 from hdsb.case.events import Support
-from hdsb.network import DEFAULT_NETWORK, bundled_names
-from hdsb.network.formats import READERS
-from hdsb.teaching.authoring import save_variant, variants
 from hdsb.teaching.handout import HANDOUT_SUFFIX, Handout, kind_of, open_handout
-from hdsb.teaching.scenario import SUFFIX, Difficulty, Scenario, bundled_scenarios, load_scenario
+from hdsb.teaching.scenario import SUFFIX, bundled_scenarios, load_scenario
 
-from ..case_dialogs import ready
 from ..dialogs import Dialog, choose_file, form
 from ..fields import choice
 from ..rows import Row, Rows
 from ..theme import Tone
 from ..widgets import Text, button
 from ..work import Progress
-from .fields import SUPPORTS, diagnosis_labels
+from .fields import SUPPORTS
 
 if TYPE_CHECKING:
     from .commands import TeachCommands
@@ -45,16 +37,27 @@ def _scenario_list() -> Rows:
     return rows
 
 
+class Playable(NamedTuple):
+    """What a file holds. `free` if it is a scenario, which leaves the support to the learner."""
+
+    handout: Handout
+    free: bool
+
+
+def read_playable(path: Path) -> Playable:
+    return Playable(open_handout(path), not kind_of(path))
+
+
 class PlayDialog(Dialog):
     def __init__(self, teach: TeachCommands) -> None:
         self._teach = teach
-        #: What each file that was opened holds, and whether it leaves the support to the learner.
-        self._opened: dict[Path, tuple[Handout, bool]] = {}
+        self._opened: dict[Path, Playable] = {}
         self.scenarios = _scenario_list()
         self.name = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         # Left to complete by itself, the box would turn one learner's name into a longer one.
         self.name.setCompleter(None)  # type: ignore[arg-type]
         self.support = choice(SUPPORTS.items())
+        self.support.setPlaceholderText("Full or off, as drawn for your name")
         self.set_by = Text("Your educator has set the support.", Tone.GREY)
         super().__init__(
             teach.window,
@@ -79,11 +82,12 @@ class PlayDialog(Dialog):
             self.name.setFocus()
             return
         opened, free = self._chosen()
-        support, desk = Support(self.support.currentData()), self._teach.desk
+        support = Support(self.support.currentData()) if free else None
+        desk = self._teach.desk
 
         def prepare(_: Progress) -> Handout:
             handout = opened or open_handout(str(row.key))
-            return handout.with_support(support) if free else handout
+            return handout.with_support(support) if support else handout
 
         def begin(handout: Handout) -> None:
             desk.attempt(
@@ -92,6 +96,19 @@ class PlayDialog(Dialog):
             )
 
         self._teach.run("Bringing in the patient", prepare, begin)
+
+    def offer(self, path: Path, found: Playable) -> None:
+        """Put a file at the top of the list, and pick it."""
+        self._opened[path] = found
+        own = [
+            Row(key, each.handout.start.title, "▸", detail=key.name)
+            for key, each in reversed(self._opened.items())
+        ]
+        self.scenarios.fill([*own, *_bundled_rows()])
+        self.scenarios.select(path)
+        self.scenarios.scrollTo(self.scenarios.currentIndex())
+        self._picked()
+        self.name.setFocus()
 
     def _chosen(self) -> tuple[Handout | None, bool]:
         row = self.scenarios.current
@@ -115,23 +132,11 @@ class PlayDialog(Dialog):
         self.set_by.setVisible(not free)
 
     def _browse(self) -> None:
-        def opened(path: Path, found: tuple[Handout, bool]) -> None:
-            self._opened[path] = found
-            own = [
-                Row(key, handout.start.title, "▸", detail=key.name)
-                for key, (handout, _) in reversed(self._opened.items())
-            ]
-            self.scenarios.fill([*own, *_bundled_rows()])
-            self.scenarios.select(path)
-            self.scenarios.scrollTo(self.scenarios.currentIndex())
-            self._picked()
-            self.name.setFocus()
-
         def chosen(path: Path) -> None:
             self._teach.run(
                 "Opening the file",
-                lambda _: (open_handout(path), not kind_of(path)),
-                lambda found: opened(path, found),
+                lambda _: read_playable(path),
+                lambda found: self.offer(path, found),
             )
 
         pattern = f"Handouts and scenarios (*{HANDOUT_SUFFIX} *{SUFFIX});;All files (*)"
@@ -163,93 +168,3 @@ class OpenDialog(Dialog):
             self._teach.open_editor(lambda: load_scenario(path), path)
 
         choose_file(self, "Open a scenario", f"Scenarios (*{SUFFIX});;All files (*)", chosen)
-
-
-class _DrawDialog(Dialog):
-    """A network, a diagnosis and a difficulty to draw patients by."""
-
-    def __init__(
-        self, teach: TeachCommands, title: str, verb: str, *more: tuple[str, QWidget]
-    ) -> None:
-        self._teach = teach
-        self._network: Network | None = None
-        self.networks = choice(((name, name) for name in bundled_names()), DEFAULT_NETWORK)
-        self.diagnoses = choice(())
-        self.difficulty = choice(((d, d.title()) for d in Difficulty), Difficulty.MEDIUM)
-        fields = form(
-            ("Network", self.networks),
-            ("Hidden diagnosis", self.diagnoses),
-            ("Difficulty", self.difficulty),
-            *more,
-        )
-        browse = button("Open a network file…", self._browse)
-        fields.insertRow(1, "", browse)
-        note = "A hard patient's history and examination point less clearly to the diagnosis."
-        super().__init__(teach.window, title, fields, Text(note, Tone.GREY), confirm=verb)
-        self.setTabOrder(self.networks, browse)
-        self.setMinimumWidth(560)
-        self.networks.currentIndexChanged.connect(self._load)
-        self.finished.connect(lambda: teach.worker.drop("network"))
-        self._load()
-
-    def _drawn(self) -> Iterator[Scenario]:
-        """Does no work until it is iterated, which is for another thread."""
-        assert self._network, "the button is off until the network has loaded"
-        difficulty = Difficulty(self.difficulty.currentData())
-        seed = secrets.randbits(32)
-        return variants(self._network, self.diagnoses.currentData(), difficulty, seed)
-
-    def _browse(self) -> None:
-        def chosen(path: Path) -> None:
-            self.networks.addItem(path.name, str(path))
-            self.networks.setCurrentIndex(self.networks.count() - 1)
-
-        pattern = f"Networks ({' '.join('*' + ending for ending in READERS)})"
-        choose_file(self, "Open a network", pattern, chosen)
-
-    def _load(self) -> None:
-        source = self.networks.currentData()
-        self.diagnoses.clear()
-        self.confirm.setEnabled(False)
-        self.refuse("")
-        self._teach.worker.ask("network", lambda: ready(source), self._loaded, self.refuse)
-
-    def _loaded(self, network: Network) -> None:
-        self._network = network
-        self.diagnoses.addItem("Any, at random", "")
-        for label in diagnosis_labels(network):
-            self.diagnoses.addItem(label, label)
-        self.confirm.setEnabled(True)
-
-
-class WriteDialog(_DrawDialog):
-    def __init__(self, teach: TeachCommands) -> None:
-        super().__init__(teach, "Write a scenario", "Start writing")
-
-    def submit(self) -> None:
-        drawn = self._drawn()
-        self._teach.open_editor(lambda: next(drawn))
-
-
-class VariantsDialog(_DrawDialog):
-    def __init__(self, teach: TeachCommands) -> None:
-        self.count = QSpinBox(minimum=1, maximum=1_000_000, value=5)
-        super().__init__(teach, "Generate variants", "Choose a folder…", ("How many", self.count))
-
-    def submit(self) -> None:
-        drawn, count = self._drawn(), self.count.value()
-
-        def write(folder: Path, progress: Progress) -> Path:
-            for done, scenario in enumerate(islice(drawn, count)):
-                progress(done, count)
-                save_variant(scenario, folder)
-            return folder
-
-        def written(folder: Path) -> None:
-            self._teach.desk.informed.emit(f"Scenarios written to {folder}: {count}.")
-            self.accept()
-
-        def chosen(folder: Path) -> None:
-            self._teach.run("Drawing patients", lambda progress: write(folder, progress), written)
-
-        choose_file(self, "Choose a folder for the variants", "", chosen)

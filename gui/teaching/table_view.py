@@ -27,16 +27,19 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         cell = self.table.rows[self.order[index.row()]][index.column()]
-        if role == Qt.ItemDataRole.TextAlignmentRole and not isinstance(cell, str):
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return self._alignment(index.column())
         # The spaces keep a number apart from the text in the next column.
         return f"{cell_text(cell)}   " if role == Qt.ItemDataRole.DisplayRole else None
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> object:
-        wanted = orientation is Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
-        return self.table.columns[section] if wanted else None
+        if orientation is not Qt.Orientation.Horizontal:
+            return None
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return self._alignment(section)
+        return self.table.columns[section] if role == Qt.ItemDataRole.DisplayRole else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         """With no column, the table's own order."""
@@ -47,6 +50,11 @@ class _Model(QAbstractTableModel):
             falling = order is Qt.SortOrder.DescendingOrder
             self.order.sort(key=lambda i: rows[i][column], reverse=falling)
         self.endResetModel()
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        numbers = any(not isinstance(row[column], str) for row in self.table.rows[:1])
+        side = Qt.AlignmentFlag.AlignRight if numbers else Qt.AlignmentFlag.AlignLeft
+        return side | Qt.AlignmentFlag.AlignVCenter
 
 
 class TableView(QTableView):
@@ -68,6 +76,7 @@ class TableView(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setResizeContentsPrecision(200)
         self.setSortingEnabled(True)
         self.doubleClicked.connect(lambda index: self.entered_row.emit(self._place(index)))

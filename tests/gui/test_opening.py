@@ -49,8 +49,9 @@ def test_a_handout_asks_for_a_name_and_its_attempt_is_debriefed(user, tmp_path):
     save_handout(open_handout(SCENARIO), tmp_path / "class.hdsbhandout")
     double_click(user, tmp_path / "class.hdsbhandout")
     user.keys("Return")
-    assert user.dialog.error.text() == "Type your name."
+    assert user.dialog.error.text() == "Type your name. It goes with your attempt."
     user.enter("Learner 7")
+    user.until(lambda: user.dialog is None)
     assert user.case.state.play.start.learner == "Learner 7"
     commit(user.case, ("Hypovolemia", "True"), 80)
     save_attempt(user.case.log, tmp_path / "mine.hdsbattempt")

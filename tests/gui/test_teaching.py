@@ -6,14 +6,7 @@ import re
 import pytest
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
     QApplication,
-    QComboBox,
-    QLabel,
-    QLineEdit,
-    QTextEdit,
-    QWidget,
 )
 
 import hdsb
@@ -21,9 +14,9 @@ from hdsb.case.events import Support
 from hdsb.teaching.handout import open_attempt, open_handout, prepare, save_attempt, save_handout
 from hdsb.teaching.learners import simulate
 from hdsb.teaching.scenario import Change, Mark, Verdict, load_scenario
-from hdsb_gui.work import ProgressDialog
+from tests.gui.educator import alt, commit, fill, on_screen, pick, pick_file, start, take, wait
 from tests.gui.user import User
-from tests.teaching.school import bundled, flu
+from tests.teaching.school import flu
 
 
 @pytest.fixture(autouse=True)
@@ -32,78 +25,6 @@ def close_dialogs(user):
     yield
     while user.dialog:
         user.dialog.done(0)
-
-
-def wait(user):
-    """Until the teaching thread has answered, and whatever that set off has settled."""
-    worker = user.window.teaching.commands.worker
-    user.until(lambda: worker.idle and not isinstance(user.dialog, ProgressDialog))
-    user.settle()
-
-
-def pick(box, text):
-    box.setCurrentIndex(next(i for i in range(box.count()) if box.itemText(i).startswith(text)))
-
-
-def fill(user, field, text):
-    field.setFocus()
-    user.keys("Ctrl+A")
-    user.type(text)
-
-
-def pick_file(user, path):
-    user.pick_file(path)
-    wait(user)
-
-
-def alt(user, letter):
-    """A button's own key presses it only after a moment."""
-    before = user.dialog
-    user.keys(f"Alt+{letter}")
-    user.until(lambda: user.dialog is not before)
-    wait(user)
-
-
-def start(user, name, support):
-    user.window.desk.start(bundled(name).with_support(support).begin("Learner 1"))
-    user.settle()
-    return user.window.teaching.view
-
-
-def take(user, *steps):
-    for step in steps:
-        user.keys("F2")
-        user.enter(step)
-
-
-def commit(user):
-    user.keys("Ctrl+Return", "Return")
-    wait(user)
-    return user.dialog
-
-
-def on_screen(top):
-    """Every word that a visible widget shows, speaks or keeps in a tooltip."""
-    words = [top.windowTitle()]
-    for widget in filter(QWidget.isVisible, top.findChildren(QWidget)):
-        words += [widget.toolTip(), widget.accessibleName()]
-        if isinstance(widget, QLabel | QAbstractButton | QLineEdit):
-            words.append(widget.text())
-        elif isinstance(widget, QTextEdit):
-            words.append(widget.toPlainText())
-        elif isinstance(widget, QComboBox):
-            words.append(widget.currentText())
-        elif isinstance(widget, QAbstractItemView):
-            model = widget.model()
-            columns = (
-                range(len(getattr(widget, "table", None).columns))
-                if hasattr(widget, "table")
-                else [0]
-            )
-            words += [
-                str(model.index(r, c).data()) for r in range(model.rowCount()) for c in columns
-            ]
-    return "\n".join(words)
 
 
 def test_an_educator_writes_a_scenario_and_a_learner_plays_it_and_hands_it_in(user, tmp_path):
@@ -141,7 +62,7 @@ def test_an_educator_writes_a_scenario_and_a_learner_plays_it_and_hands_it_in(us
     fill(user, user.dialog.after, "3")
     fill(user, user.dialog.by, "6")
     user.keys("Return")
-    user.until(lambda: "Nothing is impossible" in editor.status.text())
+    user.until(lambda: "can be played" in editor.status.text())
     user.keys("Alt+P")
     wait(user)
     assert "From minute 3:" in editor.preview.toPlainText()
@@ -338,6 +259,7 @@ def test_variants_are_written_to_a_folder(user, tmp_path):
     user.press("Choose a folder…")
     pick_file(user, tmp_path / "out")
     assert [load_scenario(path).network for path in (tmp_path / "out").iterdir()] == ["asia"] * 5
+    assert "Wrote 5 scenarios to" in user.banners
 
 
 def test_an_experiment_is_handed_out_and_its_class_gathered(user, tmp_path):
