@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from ..case import Case
@@ -73,6 +73,27 @@ class TermClaims:
         self.used: set[Mention] = set()
         touched = (link for term, _ in self._said for link in links.by_term.get(term, ()))
         self.claims = [c for link in dict.fromkeys(touched) for c in self._claim(link)]
+
+    def left_over(self, mentions: Sequence[Mention], values: Sequence[Value]) -> Iterator[Mention]:
+        """Those that no node does justice to. `values` are the values that nodes took.
+
+        Where the case has a pain, "the pain" is that one, if a node took what is said of it.
+        """
+        lineage = self._vocabulary.lineage
+        pains = [
+            finding.node.label
+            for name, finding in self._case.state.findings.items()
+            if finding.abnormal and any(_PAIN in lineage[t] for t in self._links.terms_of(name))
+        ]
+        described = _PAIN in {*(m.about for m in self.used), *(v.about for v in values)}
+        bare = {m for m in mentions if m.term == _PAIN and m.context is Context.PRESENT}
+        for mention in mentions:
+            if mention in self.used:
+                continue
+            if not (pains and mention in bare):
+                yield mention
+            elif not described or len(bare) > 1:
+                yield replace(mention, doubt=f"The case has {pains[0]}. Is this another pain?")
 
     def _claim(self, link: Link) -> Iterator[Claim]:
         node, pains = link.node, self._gate_pains(link.node)

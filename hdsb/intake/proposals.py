@@ -100,11 +100,14 @@ def propose(case: Case, text: str, site: Site, *, suggestions: bool = True) -> P
     vocabulary, passage = reader.vocabulary, reader.read(text)
     links = links_of(case.network, reader)
     terms = TermClaims(case, links, vocabulary, passage.mentions)
-    values = [
-        value_claim(case, node, vocabulary.tables.measures[value.measure], value)
+    measured = [
+        value
         for value in passage.values
-        if (node := links.measured.get(value.measure))
-        and is_of_the_complaint(value, links, vocabulary)
+        if value.measure in links.measured and is_of_the_complaint(value, links, vocabulary)
+    ]
+    values = [
+        value_claim(case, links.measured[v.measure], vocabulary.tables.measures[v.measure], v)
+        for v in measured
     ]
     claims = [*terms.claims, *values]
     taken, valued = (_Spans(s for claim in own for s in claim.spans) for own in (claims, values))
@@ -118,7 +121,7 @@ def propose(case: Case, text: str, site: Site, *, suggestions: bool = True) -> P
     found = _settled(case, [*claims, *named])
     # A fever that was read from "T 39" is no second finding, and nor is a word of a node's name.
     covered = _Spans(claim.spans[0] for claim in (*named, *values) if claim.node.observable)
-    left = [m for m in passage.mentions if m not in terms.used and not covered.overlap(m.span)]
+    left = [m for m in terms.left_over(passage.mentions, measured) if not covered.overlap(m.span)]
     found += _outside_terms(case, vocabulary, left)
     unknown_values = [v for v in passage.values if not (v.about or covered.overlap(v.span))]
     found += _outside_values(case, vocabulary, unknown_values)
@@ -271,7 +274,8 @@ def _suggested(
         if own and own[0].node.id not in spoken:
             spoken.add(own[0].node.id)
             yield replace(_proposal(case, own[:1]), ticked=False, spans=(), remark="")
-        elif not own:
+        # A node that waits for its gate is in the network all the same.
+        elif not (own or suggestion.label in links.by_term):
             yield Proposal(
                 suggestion.label, None, _EITHER[0], _EITHER, False, (), "", suggestion.icd10
             )

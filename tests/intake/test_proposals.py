@@ -187,3 +187,43 @@ def test_any_jumble_can_be_read_and_accepted(words, between):
     assert all(0 <= start < end <= len(text) for p in found for start, end in p.spans)
     accept(case, found, text)
     assert case.state.findings.keys() == {p.node.id for p in found if p.node and p.ticked}
+
+
+def with_chest_pain(text):
+    case = hdsb.Case(load("chest-pain"))
+    case.observe("Chest pain", "yes")
+    found = propose(case, text, Site(), suggestions=False).proposals
+    return case, found
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Pain is worse on breathing in", "Pleuritic pain"),
+        ("pain radiates to left arm", "Pain in the arms"),
+        ("pain started 2 hours ago", "Time since onset"),
+    ],
+)
+def test_a_pain_with_no_site_is_the_pain_that_the_case_has(text, label):
+    case, found = with_chest_pain(text)
+    accept(case, found)
+    assert [(p.label, p.ticked) for p in found] == [(label, True)]
+    assert not case.assess().look_outside
+
+
+@pytest.mark.parametrize("text", ["the pain is back", "pain is sharp. Also pain in the pinna"])
+def test_a_pain_that_may_be_another_is_put_to_the_user(text):
+    (pain,) = (p for p in with_chest_pain(text)[1] if p.label == "Pain")
+    assert (pain.ticked, pain.remark) == (False, "The case has Chest pain. Is this another pain?")
+
+
+def test_a_pain_elsewhere_or_in_a_case_with_none_is_still_outside_the_network():
+    assert [(p.label, p.ticked) for p in with_chest_pain("knee pain")[1]] == [("Knee pain", True)]
+    assert proposed("chest-pain", "Pain is worse on breathing in")["Pain"] == "Present"
+
+
+def test_a_suggestion_that_the_network_has_a_node_for_is_not_called_unknown_to_it():
+    case = hdsb.Case(load("chest-pain"))
+    text = "67M sudden chest pain, SOB, no fever. Pain is worse on breathing in. HR 118, BP 135/80"
+    unknown = {p.label for p in propose(case, text, Site()).proposals if p.node is None}
+    assert unknown.isdisjoint({"Pain on breathing", "Chest wall tenderness"})
