@@ -1,4 +1,4 @@
-"""What the user can do with whole cases: start, close, delete, report, export and import them."""
+"""What the user can do with whole cases: start, close, delete, report, exchange and set up."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -11,6 +11,7 @@ from hdsb import Case, Kind
 from hdsb.case import Log
 from hdsb.case import events as ev
 from hdsb.case.packing import SUFFIX, export_case, import_case
+from hdsb.case.policies import chosen
 from hdsb.exchange import fhir_export, fhir_import, report
 from hdsb.files import write_bytes
 from hdsb.reasoning.wording import listing
@@ -146,6 +147,22 @@ class CaseCommands:
 
         choose_file(self._window, "Import results", _FHIR_FILES, read)
 
+    def choose_policy(self) -> None:
+        case, desk = self._commands.case, self._desk
+
+        def use(event: ev.PolicySet) -> None:
+            desk.act(case, lambda _: case.record(event))
+
+        def read(path: Path) -> None:
+            self._commands.presenter.worker.ask(
+                "policy", lambda: chosen(path, case.network, keep=True), use, desk.report
+            )
+
+        choose_file(self._window, "Use a policy file", "Policies (*.onnx)", read)
+
+    def use_bundled_policy(self) -> None:
+        self._commands.do(lambda case: case.use_policy(None))
+
     def _save(
         self, title: str, pattern: str, suffix: str, write: Callable[[Log, datetime, Path], object]
     ) -> None:
@@ -154,4 +171,6 @@ class CaseCommands:
         def save(path: Path) -> None:
             desk.save(path, partial(write, case.log, case.now, path))
 
-        choose_file(self._window, title, pattern, save, suffix.removeprefix("."))
+        # No patient's name here: a file's name ends up in lists of recent files.
+        name = f"case-{case.now.astimezone():%Y-%m-%d-%H%M%S}"
+        choose_file(self._window, title, pattern, save, suffix.removeprefix("."), name)

@@ -53,8 +53,9 @@ class NewCaseDialog(Dialog):
             title = "New simulation"
             self.seed.setToolTip("The same seed gives the same hidden patient.")
             fields = form(("Network", self.networks), ("Seed", self.seed))
-        fields.addRow("", browse)
+        fields.insertRow(fields.rowCount() - 1, "", browse)
         super().__init__(parent, title, fields, self.scope, confirm="Start")
+        self.setTabOrder(self.networks, browse)
         self.setMinimumWidth(560)
         self.networks.use(source or DEFAULT_NETWORK)
         self.networks.changed.connect(self._load)
@@ -108,6 +109,8 @@ class NewCaseDialog(Dialog):
     def _loaded(self, network: Network) -> None:
         self._network, about = network, network.about
         self.scope.put(f"{network.title}. For: {about.scope}\n{not_covered(about.not_covered)}")
+        # A dialog does not grow for wrapped text, and this text ends with what is not covered.
+        self.scope.setMinimumHeight(self.scope.heightForWidth(self.scope.width()))
         self.complaints.addItem("I will enter it next")
         for finding, label in network.complaints.items():
             self.complaints.addItem(label, finding)

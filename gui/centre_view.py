@@ -1,7 +1,8 @@
 """The Network, Story and Timeline tabs. Only the one in sight is drawn."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from functools import partial
+
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from hdsb.case import Log
@@ -16,10 +17,11 @@ from .context_menus import node_menu
 from .dialogs import page
 from .entry import Entry
 from .graph_view import GraphView
+from .plot_view import PlotView
 from .presenter import Shown
 from .rows import Row, Rows
 from .theme import Tone
-from .timeline_plot import Canvas, plot
+from .timeline_plot import plot
 from .widgets import button, column, row
 
 _MOST_EVENTS = 1000
@@ -88,49 +90,18 @@ class StoryTab(QWidget):
             self.page.setHtml(html)
 
 
-class Picture(QWidget):
-    resized = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Plot of the probabilities over time")
-        self.setMinimumHeight(200)
-        self.image: QImage | None = None
-        self._text = ""
-
-    def put(self, image: QImage | None, text: str = "") -> None:
-        self.image, self._text = image, text
-        self.update()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.resized.emit()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), Tone.PLAIN.fill)
-            if self.image:
-                painter.drawImage(0, 0, self.image)
-            painter.setPen(Tone.GREY.ink)
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._text)
-
-
 class TimelineTab(QWidget):
     def __init__(self, commands: Commands) -> None:
         super().__init__()
-        self._desk = commands.desk
-        self._shown: Shown | None = None
-        self._plotted: tuple[object, Canvas] | None = None
-        self.picture = Picture()
+        self._plotted: object = None
+        self.picture = PlotView(commands.desk.background, "Plot of the probabilities over time")
         self.events = Rows("Events")
         layout = column(self.picture, self.events, parent=self, margin=4)
         layout.setStretch(0, 2)
         layout.setStretch(1, 1)
-        self._settle = QTimer(self, singleShot=True, interval=60)
-        self._settle.timeout.connect(self._plot)
-        self.picture.resized.connect(self._settle.start)
 
     def present(self, shown: Shown) -> None:
-        self._shown, log = shown, shown.log
+        log = shown.log
         self.events.fill(
             [
                 Row(
@@ -144,24 +115,16 @@ class TimelineTab(QWidget):
                 for entry in reversed(log.entries[-_MOST_EVENTS:])
             ]
         )
-        self._plot()
+        self._plot(shown)
 
-    def _plot(self) -> None:
-        if self._shown is None:
-            return
-        now, canvas = self._shown.figures, Canvas.of(self.picture)
-        wanted = self._shown.log.state.evidence, canvas
+    def _plot(self, shown: Shown) -> None:
+        now, evidence = shown.figures, shown.log.state.evidence
         if now is None:
             self._plotted = None
-            self._desk.background.drop("plot")
-            self.picture.put(None, self._shown.absence)
-        elif wanted != self._plotted:
-            if self._plotted is None or self._plotted[0] is not wanted[0]:
-                self.picture.put(None, "Drawing…")
-            self._plotted = wanted
-            self._desk.background.ask(
-                "plot", lambda: plot(now, canvas), self.picture.put, self._desk.report
-            )
+            self.picture.show_plot(None, absence=shown.absence)
+        elif evidence is not self._plotted:
+            self._plotted = evidence
+            self.picture.show_plot(partial(plot, now))
 
 
 def _author(log: Log, entry: ev.Entry) -> str:

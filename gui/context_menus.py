@@ -81,7 +81,9 @@ def add_values(commands: Commands, menu: QMenu, node: Node) -> None:
             text += f" ({node.measure.show_range(state)})"
         chosen = action(menu, literal(text), partial(commands.observe, [node.id], state))
         chosen.setCheckable(True)
-        chosen.setChecked(finding is not None and finding.latest.state == state)
+        chosen.setChecked(
+            finding is not None and (finding.counted or finding.latest).state == state
+        )
     action(menu, "&Number, time or treatment…", partial(commands.enter_values, [node.id]))
 
 

@@ -19,7 +19,7 @@ from .theme import Tone
 from .widgets import STRETCH, Text, button, column, row
 
 Key = tuple[str, str | None]
-#: Lighter findings are left to the Story tab, where their weight stands beside them.
+#: Lighter findings are only counted here. In the Story tab, their weight stands beside them.
 _WEIGHTY = math.log(1.5)
 _RANKING_INDEX = "RI, the ranking index, is high when one abnormal state stands out."
 
@@ -47,8 +47,7 @@ class DifferentialView(QWidget):
         )
         self.scope.currentIndexChanged.connect(lambda: self._shown and self.present(self._shown))
         self.rows.picked.connect(lambda key: commands.presenter.select(*key))
-        self.rows.menu_requested.connect(self._menu)
-        self.rows.entered_row.connect(lambda key: self._menu(key, self.rows.place_of(key)))
+        self.rows.offer_menu(self._menu)
 
     def present(self, shown: Shown) -> None:
         self._shown, now = shown, shown.figures
@@ -82,15 +81,19 @@ def _diagnoses(now: Assessment) -> list[Row]:
     def line(candidate: Candidate) -> Row:
         mark, movement = marks.get(candidate.key, ("", ""))
         confirmed = candidate.key in now.state.confirmed
+        # Unmarked, a risk that someone has closed would pass for one that is excluded.
+        closed = None if candidate.open_risk else now.state.closed_risks.get(candidate.key)
+        signs = "✓ " * confirmed + "⚠ " * candidate.open_risk
         facts = (
             movement and revision and f"{movement.capitalize()} after {revision.event}",
             "Can't-miss, and not excluded" if candidate.open_risk else "",
             "Diagnosed" if confirmed else "",
+            f"Closed by the clinician: {closed.reason}" if closed else "",
             _RANKING_INDEX,
         )
         return Row(
             candidate.key,
-            ("✓ " if confirmed else "") + ("⚠ " if candidate.open_risk else "") + candidate.label,
+            signs + candidate.label + (" (closed)" if closed else ""),
             mark,
             percent(candidate.probability),
             f"RI {wording.index(candidate.ranking_index)}",
@@ -138,8 +141,8 @@ def _reasons(shown: Shown) -> str:
         return ""
     candidate, why = shown.explained
     sides = [
-        f"{side} {candidate.label}: {listing(map(_brief, weights), 2)}"
+        f"{side} {candidate.label}: {listing(map(_brief, every), min(weighty, 2))}"
         for side, every in (("For", why.supporting), ("Against", why.opposing))
-        if (weights := [weight for weight in every if abs(weight.weight) >= _WEIGHTY])
+        if (weighty := sum(abs(weight.weight) >= _WEIGHTY for weight in every))
     ]
     return "\n".join(sides) or f"No finding weighs much for or against {candidate.label}."

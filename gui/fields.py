@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 
-from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QTextBrowser, QWidget
 
 from hdsb.errors import BadValueError
@@ -13,6 +12,7 @@ from hdsb.reasoning.wording import printable
 
 from .dialogs import Dialog
 from .theme import Tone
+from .widgets import fit_screen
 
 
 def choice(options: Iterable[tuple[str, str]], chosen: str = "") -> QComboBox:
@@ -70,5 +70,5 @@ def show_sections(browser: QTextBrowser, sections: Iterable[Section]) -> None:
 
 
 def fill_screen(dialog: Dialog, parent: QWidget) -> None:
-    room = parent.screen().availableSize() - QSize(40, 70)
-    dialog.resize(room.boundedTo(QSize(1240, 800)))
+    dialog.setScreen(parent.screen())
+    fit_screen(dialog, 1240, 800)

@@ -3,10 +3,10 @@
 from collections.abc import Hashable
 from datetime import datetime
 from functools import partial
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from hdsb import Case, HdsbError
@@ -22,7 +22,7 @@ from .commands import Commands
 from .context_menus import node_menu
 from .entry import Entry
 from .presenter import Shown
-from .rows import Row, Rows
+from .rows import Row, Rows, on_delete
 from .text_intake import TextIntake
 from .theme import Tone
 from .widgets import Text, button, column
@@ -58,10 +58,8 @@ class FindingsView(QWidget):
         self.entry.textEdited.connect(self._clear_message)
         self.entry.textEdited.connect(self.intake.watch)
         self.rows.picked.connect(self._picked)
-        self.rows.menu_requested.connect(self._menu)
-        self.rows.entered_row.connect(lambda key: self._menu(key, self.rows.place_of(key)))
-        retract = QShortcut(QKeySequence(QKeySequence.StandardKey.Delete), self.rows, self._retract)
-        retract.setContext(Qt.ShortcutContext.WidgetShortcut)
+        self.rows.offer_menu(self._menu)
+        on_delete(self.rows, self._retract)
 
     def present(self, shown: Shown) -> None:
         state = shown.log.state
@@ -70,13 +68,9 @@ class FindingsView(QWidget):
             self._case_id = shown.log.header.id
             self._put(self._drafts.pop(self._case_id, ""))
         self.entry.setEnabled(not state.closed)
-        # The newest are on top, next to where they were typed.
-        rows = [
-            _finding_row(finding, shown.at, state.supported)
-            for finding in reversed(list(state.findings.values()))
-        ]
-        rows += [_note_row(*note, shown.at) for note in reversed(list(enumerate(state.notes)))]
-        self.rows.fill(rows, "Type a finding and its value, or right-click a node of the network.")
+        self.rows.fill(
+            _rows(shown), "Type a finding and its value, or right-click a node of the network."
+        )
 
     def _put(self, text: str) -> None:
         self.entry.replace_text(text)
@@ -149,6 +143,24 @@ class FindingsView(QWidget):
     def _retract(self) -> None:
         if self.rows.current and isinstance(node := self.rows.current.key, str):
             self._commands.record(ev.Retracted(node))
+
+
+def _rows(shown: Shown) -> list[Row]:
+    """What was entered or revised last is on top, next to where it was typed."""
+    state = shown.log.state
+    entered = {
+        reading.node: entry.number
+        for entry in shown.log.in_effect()
+        if isinstance(entry.event, ev.Observed | ev.SimulatedResult | ev.Announced)
+        for reading in entry.event.readings
+    }
+    rows = [(note.number, _note_row(i, note, shown.at)) for i, note in enumerate(state.notes)]
+    rows += [
+        (entered[name], _finding_row(finding, shown.at, state.supported))
+        for name, finding in state.findings.items()
+    ]
+    rows.sort(key=itemgetter(0))
+    return [row for _, row in reversed(rows)]
 
 
 def _finding_row(finding: Finding, now: datetime, advise: bool) -> Row:

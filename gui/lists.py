@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from hdsb import HdsbError, Network
@@ -14,13 +13,9 @@ from hdsb.teaching.typed import describe_value, read_finding, with_finding
 from .dialogs import Dialog
 from .entry import Entry
 from .rows import Row, Rows
+from .rows import on_delete as on_delete
 from .theme import Tone
 from .widgets import STRETCH, Text, button, column, row
-
-
-def on_delete(rows: Rows, remove: Callable[[], object]) -> None:
-    shortcut = QShortcut(QKeySequence(QKeySequence.StandardKey.Delete), rows, remove)
-    shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
 
 
 class FindingList(QWidget):

@@ -10,7 +10,6 @@ from hdsb import Case, Kind
 from hdsb.case.narration import narrate
 from hdsb.network import Service
 
-from .policy_choice import choose_policy
 from .theme import SCHEMES
 from .widgets import action, literal
 
@@ -51,23 +50,18 @@ class MenuBar:
             fhir := action(menu, "Export as &FHIR…", cases.export_fhir),
             export := action(menu, "&Export the case…", cases.export_case),
             menu.addSeparator(),
-            policy := action(menu, "Use a polic&y file…", self._choose_policy),
-            bundled := action(menu, "Use the &bundled policy", self._use_bundled_policy),
+            policy := action(menu, "Use a polic&y file…", cases.choose_policy),
+            bundled := action(menu, "Use the &bundled policy", cases.use_bundled_policy),
             menu.addSeparator(),
             rename := action(menu, "Correct the name or n&umber…", cases.rename),
             action(menu, "&Close the case", cases.close, "Ctrl+W"),
             action(menu, "&Delete the case…", cases.delete),
         ]
+        self._bundled = bundled
         self._clinicians += [results, fhir, export, policy, bundled, rename]
         menu.addSeparator()
         action(menu, "Change initia&ls…", self._window.ask_initials)
         action(menu, "&Quit", self._window.close, "Ctrl+Q")
-
-    def _choose_policy(self) -> None:
-        choose_policy(self._window.commands)
-
-    def _use_bundled_policy(self) -> None:
-        self._window.commands.do(lambda case: case.use_policy(None))
 
     def _add_edit(self, menu: QMenu) -> None:
         window, commands = self._window, self._window.commands
@@ -109,7 +103,8 @@ class MenuBar:
         colours = menu.addMenu("&Colours")
         group = QActionGroup(colours)
         for scheme in SCHEMES:
-            chosen = group.addAction(action(colours, scheme, partial(window.set_scheme, scheme)))
+            choose = partial(window.set_scheme, scheme)
+            chosen = group.addAction(action(colours, f"&{scheme}", choose))
             chosen.setCheckable(True)
             chosen.setChecked(scheme == window.scheme)
 
@@ -141,6 +136,7 @@ class MenuBar:
             each.setEnabled(case is not None)
         for each in self._on_simulation:
             each.setEnabled(case is not None and case.is_simulation)
+        self._bundled.setEnabled(bool(case and case.state.policy.digest))
         if case and case.state.play:
             for each in (*self._clinicians, *([] if case.state.supported else self._supporting)):
                 each.setEnabled(False)

@@ -86,8 +86,7 @@ class NextView(QWidget):
         previous, self._step = self._step, step
         self.pace.setCurrentIndex(list(Pace).index(shown.log.state.pace))
         self.pace.setEnabled(not shown.log.state.closed)
-        self.policy.put(note := shown.now.policy_note if shown.now else "")
-        self.policy.setVisible(bool(note))
+        self.policy.say(shown.now.policy_note if shown.now else "")
         self.card.setVisible(step is not None)
         settled = shown.now and shown.now.settled
         advice = "" if step else shown.now.advice if shown.now else shown.absence
@@ -125,7 +124,8 @@ class NextView(QWidget):
         node = case.network.nodes[step.node]
         test = node.stage is Stage.TEST
         self.question.put(step.label if len(step.nodes) > 1 else step.question)
-        self.why.put(f"{step.why}. {step.price[0].upper()}{step.price[1:]}.")
+        price = step.price.replace(" ", "\N{NO-BREAK SPACE}", 1)
+        self.why.put(f"{step.why}. {price[0].upper()}{price[1:]}.")
         labels = list(map(node.state_label, node.states))
         brief = len(labels) <= _MOST_ANSWERS and sum(map(len, labels)) <= _MOST_LETTERS
         self._states = node.states if brief and len(step.nodes) == 1 else ()

@@ -39,7 +39,7 @@ class OrdersView(QWidget):
         heading = row(Text("Orders", bold=True), STRETCH, self.total)
         column(heading, self.rows, self.notice, row(self.enter, self.cancel), parent=self)
         self.rows.picked.connect(self._enable)
-        self.rows.entered_row.connect(self._enter)
+        self.rows.entered_row.connect(self._entered)
         self.rows.menu_requested.connect(self._menu)
         commands.desk.ticked.connect(self._draw)
 
@@ -91,8 +91,14 @@ class OrdersView(QWidget):
         for each in (self.enter, self.cancel):
             each.setEnabled(self._pending() is not None)
 
+    def _entered(self, number: int) -> None:
+        if self._pending() and not self._commands.case.state.play:
+            self._enter()
+        else:
+            self.rows.request_menu(number)
+
     def _enter(self) -> None:
-        if (order := self._pending()) and not self._commands.case.state.play:
+        if order := self._pending():
             self._commands.enter_values(order.awaited, order)
 
     def _cancel(self) -> None:

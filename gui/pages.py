@@ -28,21 +28,22 @@ def story(now: Assessment, candidate: Candidate, why: Explanation) -> str:
     risk = "" if limit is None else f"Can't-miss: counts as excluded under {limit * 100:g}%."
     parts = [
         f"<h2>{escape(candidate.label)} {escape(percent(candidate.probability))}</h2>",
-        _note(code + risk),
+        note(code + risk),
     ]
     for title, weights in (("For", why.supporting), ("Against", why.opposing)):
         rows = [(w.label, wording.odds_factor(w.weight)) for w in weights]
         parts.append(
             _table((title, "Effect on the odds"), rows, f"No finding speaks {title.lower()} it.")
         )
-    parts.append(_note(_IN_CONTEXT) if why.opposing else "")
+    parts.append(note(_IN_CONTEXT) if why.opposing else "")
     rows_ahead = [
         (p.label, percent(p.probability), percent(p.otherwise)) for p in why.story[:_MOST_ROWS]
     ]
     head = ("If this is it, expect", "With it", "Without it")
     parts.append(_table(head, rows_ahead, "It predicts nothing that has not been looked for."))
+    account = now.revision.account() if now.revision else ()
     sections = [
-        (f"After {now.revision.event}", now.revision.account()) if now.revision else ("", []),
+        ("The last change", [now.revision.event, *account] if now.revision and account else []),
         ("Not explained by a leading diagnosis", now.outside),
         ("Findings that conflict", [conflict.label for conflict in now.conflicts]),
     ]
@@ -85,7 +86,7 @@ def what_if(now: Assessment, node: Node, results: Sequence[WhatIf]) -> str:
     return (
         f"<h2>{escape(node.label)}</h2>"
         + _table(("", "Now", *(f"If {result.label}" for result in results)), rows, "")
-        + _note("⚠ not excluded. – not in the differential. This preview does not change the case.")
+        + note("⚠ not excluded. – not in the differential. This preview does not change the case.")
     )
 
 
@@ -109,7 +110,7 @@ def sources(network: Network, nodes: Iterable[Node] = ()) -> str:
     return report.as_html([*sections, report.provenance(network), *references])
 
 
-def _note(text: str) -> str:
+def note(text: str) -> str:
     return f'<p style="color: {Tone.GREY.ink.name()}">{escape(text)}</p>' if text else ""
 
 
@@ -125,49 +126,3 @@ def _table(head: Sequence[str], rows: Sequence[Sequence[str]], empty: str) -> st
         '<table width="100%" cellpadding="4" cellspacing="0" style="margin-top: 10px">'
         f'<tr bgcolor="{Tone.GREY.fill.name()}">{line(head, "th")}</tr>{body}</table>'
     )
-
-
-def help_page() -> str:
-    sections = (Section(title, tuple(map(Line, lines))) for title, lines in _HELP.items())
-    return report.as_html(sections) + _note(wording.NOT_A_DEVICE)
-
-
-_HELP = {
-    "Entering findings": (
-        "Type a name and a value, then press Enter: “CVP low”, “BP 85/50”, “sats 84”.",
-        "Add a treatment or a time if there is one: “sats 96 on oxygen at 14:05”.",
-        "Or paste a note, in English or Arabic, and press Enter to see what HDSB proposes.",
-        "“Unknown” means asked but not known, which is not the same as absent.",
-        "Enter a finding again to revise it. Right-click it to retract it. Ctrl+Z undoes.",
-    ),
-    "Reading the differential": (
-        "⚠ marks a can't-miss diagnosis that is not yet excluded.",
-        "▲ rose, ▼ fell and + entered with the last event.",
-        "RI, the ranking index, is high when one abnormal state stands out.",
-        "Select a diagnosis, and the Story tab shows what speaks for and against it.",
-    ),
-    "Reading the network": (
-        "Grey is unobserved, blue observed, red selected and orange recommended.",
-        "Diagnoses have square corners. A dashed arrow runs through nodes that are folded away.",
-        "Drag to pan, and hold Ctrl and scroll to zoom. The arrow keys move from node to node.",
-        "Right-click a node, or press Enter, for its values, Recommend Test and Diagnose.",
-    ),
-    "Keys": (
-        "Ctrl+L types a finding, Ctrl+R recommends a test, and Ctrl+O finds a case.",
-        "Ctrl+1 to Ctrl+6 go to Network, Story, Timeline, Differential, Next and Orders.",
-        "The menus show the rest.",
-    ),
-    "Teaching": (
-        "Ctrl+T plays a scenario. The Teach menu writes one, hands it out and gathers a class.",
-        "In a scenario, F2 asks, examines or orders, and F8 waits for the next result.",
-        "F3 goes to your own differential, F4 calls for help, and Ctrl+Enter commits.",
-    ),
-    "Your own networks": (
-        "Drop a network file or a spreadsheet of cases on the window, or use the Network menu.",
-        "An edit never changes a case: each keeps the network that it was started on.",
-    ),
-    "Orders": (
-        "In a patient case HDSB only tracks an order. You send it, and you enter its result.",
-        "In a simulation, results come from one hidden patient as the clock runs.",
-    ),
-}

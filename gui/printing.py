@@ -13,7 +13,10 @@ from PySide6.QtGui import (
     QPainter,
     QPalette,
     QPdfWriter,
+    QTextBlock,
+    QTextCursor,
     QTextDocument,
+    QTextFormat,
 )
 from shiboken6 import delete
 
@@ -52,6 +55,7 @@ def as_pdf(
         figure = f'<p><img src="picture" width="{width}" height="{height}"></p>'
     document.setHtml(report.as_html(sections[:1]) + figure + report.as_html(sections[1:]))
     document.setPageSize(body.size())
+    _keep_headings_with_their_lines(document)
     context = QAbstractTextDocumentLayout.PaintContext()
     # Paper is white, whatever the window's theme.
     context.palette = QPalette(QColor("white"))
@@ -74,3 +78,19 @@ def as_pdf(
     delete(document)
     delete(writer)
     return bytes(buffer.data().data())
+
+
+def _keep_headings_with_their_lines(document: QTextDocument) -> None:
+    """Without its heading, a closed risk at the top of a page could pass for a diagnosis."""
+
+    def page_of(block: QTextBlock) -> float:
+        top = document.documentLayout().blockBoundingRect(block).top()
+        return (top + block.layout().lineAt(0).y()) // document.pageSize().height()
+
+    block = document.begin()
+    while (following := block.next()).isValid():
+        style = block.blockFormat()
+        if style.headingLevel() and page_of(block) < page_of(following):
+            style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(block).setBlockFormat(style)
+        block = following

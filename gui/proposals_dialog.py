@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -18,7 +18,7 @@ from .identity import Identity
 from .marked_text import Mark, MarkedText
 from .rows import Row, Rows
 from .theme import Tone
-from .widgets import Panel, Text, action, literal, passing_menu, row
+from .widgets import Panel, Text, action, fit_screen, literal, passing_menu, row
 
 _KEYS = "Enter accepts all that is ticked · Space ticks · ← → change the value · F2 types one"
 _MOST_QUOTED = 100
@@ -71,13 +71,12 @@ class ProposalsDialog(Dialog):
         parts = Identity(case.log), banner, sides, foot, Text(_KEYS, Tone.GREY)
         super().__init__(parent, "Findings in the text", *parts, confirm="Accept")
         banner.setVisible(bool(read.red_flags))
-        self.resize(self.screen().availableSize().boundedTo(QSize(1040, 660)))
+        fit_screen(self, 1040, 660)
         self.rows.picked.connect(self._draw)
         self.rows.toggled.connect(self._toggle)
         self.rows.stepped.connect(self._step)
         self.rows.edit_requested.connect(self._edit)
-        self.rows.menu_requested.connect(self._menu)
-        self.rows.entered_row.connect(lambda key: self._menu(key, self.rows.place_of(key)))
+        self.rows.offer_menu(self._menu)
         self._draw()
         self.rows.select(next((i for i, p in enumerate(self.proposals) if _asks(p)), 0))
         self._draw()
@@ -105,7 +104,7 @@ class ProposalsDialog(Dialog):
         if proposal and proposal.chosen:
             self._put(replace(proposal, ticked=not proposal.ticked))
         elif proposal and self.rows.current:
-            self._menu(None, self.rows.place_of(self.rows.current.key))
+            self.rows.request_menu(self.rows.current.key)
 
     def _step(self, step: int) -> None:
         if (proposal := self._current) and (options := proposal.options):

@@ -1,7 +1,8 @@
 """The one kind of list in the window: a mark, a title, a figure, and perhaps a bar and a detail."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from PySide6.QtCore import (
     QModelIndex,
@@ -42,6 +43,8 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _WRAP = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
 _PAD = 4
+_ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
+_MOVES = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End
 
 
 @dataclass(frozen=True)
@@ -121,14 +124,30 @@ class Rows(QListView):
         down = QShortcut(QKeySequence(Qt.Key.Key_Down), search, self.setFocus)
         down.setContext(Qt.ShortcutContext.WidgetShortcut)
 
+    def offer_menu(self, show: Callable[[Any, QPoint], object]) -> None:
+        """Enter and a double click bring up a row's menu, as a right click does."""
+        self.menu_requested.connect(show)
+        self.entered_row.connect(self.request_menu)
+
+    def request_menu(self, key: Hashable) -> None:
+        self.menu_requested.emit(key, self.place_of(key))
+
     def index_of(self, key: Hashable) -> QModelIndex:
         return self._model.index(next((i for i, r in enumerate(self.rows) if r.key == key), -1))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current:
-            self.entered_row.emit(self.current.key)
-        else:
+        # Qt knows Shift+F10 only on Windows, and many keyboards have no Menu key.
+        menu = event.keyCombination() == Qt.KeyboardModifier.ShiftModifier | Qt.Key.Key_F10
+        if not (menu or event.key() in _ENTER):
             super().keyPressEvent(event)
+            if event.key() in _MOVES:
+                self._take_outlined()
+        elif (row := self._take_outlined()) is None:
+            super().keyPressEvent(event)
+        elif menu:
+            self.request_menu(row.key)
+        else:
+            self.entered_row.emit(row.key)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
@@ -150,9 +169,20 @@ class Rows(QListView):
                     self.viewport().rect().adjusted(12, 2, -12, -2), flags, self.empty_text
                 )
 
+    def _take_outlined(self) -> Row | None:
+        """Qt outlines the first row when the focus arrives, but selects only a row moved to."""
+        if not self.current and self.currentIndex().isValid():
+            self.setCurrentIndex(self.currentIndex())
+        return self.current
+
     def _selection_changed(self) -> None:
         if not self._filling and self.current:
             self.picked.emit(self.current.key)
+
+
+def on_delete(rows: Rows, remove: Callable[[], object]) -> None:
+    shortcut = QShortcut(QKeySequence(QKeySequence.StandardKey.Delete), rows, remove)
+    shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
 
 
 class _Delegate(QStyledItemDelegate):

@@ -69,11 +69,12 @@ def apply_scheme(scheme: str) -> None:
         # Fusion edges a text field in a darker window colour. It must show, but not outshine focus.
         edged.setColor(role.Window, QColor("#5f6875"))
     QApplication.setPalette(edged, "QLineEdit")  # type: ignore[arg-type]
+    QApplication.setPalette(outlined(palette), "QMenu")  # type: ignore[arg-type]
     QToolTip.setPalette(palette)
 
 
 def outlined(palette: QPalette) -> QPalette:
-    """For tick boxes. Fusion outlines one in a darker window colour, which dark themes hide."""
+    """For tick boxes and menus. Fusion's outline is a darker window colour, lost in the dark."""
     bright = QPalette(palette)
     if _theme.dark:
         bright.setColor(QPalette.ColorRole.Window, Tone.PLAIN.ink)

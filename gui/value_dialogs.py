@@ -42,7 +42,7 @@ class ValueDialog(Dialog):
         self.treatment = line_edit("Under treatment", placeholder="none, or such as oxygen")
         fields = form(
             *((node.label, self.values[node.id]) for node in nodes),
-            ("Sample taken at", self.taken),
+            ("Taken at", self.taken),
             ("Under treatment", self.treatment),
         )
         if len(nodes) > 1:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from html import escape
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -22,6 +22,8 @@ from hdsb.reasoning.wording import printable
 from .theme import Tone
 
 STRETCH = None
+#: Room for a title bar and borders, whose size is not known until a window is on screen.
+_FRAME = QSize(40, 70)
 
 
 def literal(text: str) -> str:
@@ -121,6 +123,14 @@ def button(text: str, pressed: Callable[[], object], hint: str = "") -> QPushBut
     made.setToolTip(tip(hint))
     made.clicked.connect(lambda: pressed())
     return made
+
+
+def fit_screen(window: QWidget, width: int, height: int) -> bool:
+    """Give a window that size, or as much as its screen has. Says whether it had enough."""
+    wanted = QSize(width, height)
+    size = wanted.boundedTo(window.screen().availableSize() - _FRAME)
+    window.resize(size)
+    return size == wanted
 
 
 def named_tabs(name: str) -> QTabWidget:

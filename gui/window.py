@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QWidget
 
 from hdsb.folders import home
 from hdsb.ward.workstation import Workstation
 
-from . import pages, theme
+from . import theme
 from .banners import Banners
 from .case_commands import CaseCommands
 from .centre_view import CentreView
@@ -21,6 +21,7 @@ from .differential_view import DifferentialView
 from .drops import DropWindow
 from .findings_view import FindingsView
 from .header import Header
+from .help_page import help_page
 from .housekeeping import Housekeeping
 from .menu_bar import MenuBar
 from .modelling.menu import Modelling
@@ -30,7 +31,7 @@ from .presenter import Presenter, Shown
 from .read_ahead import ReadAhead
 from .teaching.menu import Teaching
 from .welcome import Welcome
-from .widgets import column
+from .widgets import column, fit_screen
 
 # So strict that a finding typed ahead cannot pass for initials.
 _INITIALS = re.compile(r"([^\W\d_]\.?){1,4}")
@@ -96,7 +97,7 @@ class Window(DropWindow):
         focus.setFocus()
 
     def show_help(self) -> None:
-        show_page(self, "How it works", pages.help_page())
+        show_page(self, "How it works", help_page())
 
     def set_scheme(self, scheme: str) -> None:
         self.scheme = scheme
@@ -131,7 +132,8 @@ class Window(DropWindow):
         self.setCentralWidget(body)
         # No patient's name here: a window's title ends up in task bars and system logs.
         self.setWindowTitle("HDSB")
-        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
+        if not fit_screen(self, 1366, 768):
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _switched(self) -> None:
         # A menu that was opened on one patient must not act on the next.

@@ -55,7 +55,10 @@ def narrate(log: Log, entry: ev.Entry) -> str:
         case ev.MarkedFailed(order) | ev.SimulatedFailure(order):
             return f"Failed: {test(order)}"
         case ev.Developed():
-            return "The simulated patient's condition changed"
+            # Nothing can have changed for someone who has not been seen yet.
+            earlier = (other.event for other in log.entries[: entry.number - 1])
+            seen = any(isinstance(event, ev.Observed | ev.SimulatedResult) for event in earlier)
+            return "The simulated patient's condition changed" if seen else "The simulation began"
         case ev.Identified(name, record):
             return f"Named {' · '.join(filter(None, (name, record)))}"
         case ev.Closed(closed):

@@ -27,6 +27,7 @@ class User:
     def __init__(self, clock=wall_clock):
         self.clock = clock
         self.window = Window(Workstation(Store(store_path(), clock), Site(), clock))
+        self.window.setWindowState(Qt.WindowState.WindowNoState)
         self.window.resize(1366, 740)
         self.window.show()
         self.settle()
