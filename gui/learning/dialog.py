@@ -58,6 +58,7 @@ class LearnDialog(Dialog):
         self.pages.addWidget(self.outcome)
         self.back = button("&Back", lambda: self._turn_to(self.setup))
         self.buttons.addButton(self.back, QDialogButtonBox.ButtonRole.ResetRole)
+        self.bar.ended.connect(self._rest)
         self.setup.file_wanted.connect(self._ask_for_file)
         self.setup.source_changed.connect(self._read)
         self.setup.choices_changed.connect(self._survey)
@@ -185,20 +186,11 @@ class LearnDialog(Dialog):
 
     def _run[T](self, what: str, job: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         """In place of any job that is still running."""
-
-        def finish(outcome: T) -> None:
-            self._rest()
-            done(outcome)
-
-        def fail(error: HdsbError) -> None:
-            self._rest()
-            self.refuse(printable(str(error)))
-
         self.refuse("")
         self._status.put(f"{what}…")
         self._busy.show()
         self.confirm.setEnabled(False)
-        self.bar.run(self.worker, job, finish, fail)
+        self.bar.run(self.worker, job, done, lambda error: self.refuse(printable(str(error))))
 
     def _rest(self) -> None:
         self.bar.stop()

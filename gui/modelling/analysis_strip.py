@@ -26,6 +26,7 @@ class AnalysisStrip(QWidget):
         row(self.bar, self.switch, parent=self)
         self._later = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._later.timeout.connect(self.show)
+        self.bar.ended.connect(self.drop)
         tab.outdated.connect(self.drop)
         self.hide()
 
@@ -35,17 +36,10 @@ class AnalysisStrip(QWidget):
         done: Callable[[T], object],
         failed: Callable[[HdsbError], object],
     ) -> None:
-        def then[U](call: Callable[[U], object]) -> Callable[[U], None]:
-            def finish(outcome: U) -> None:
-                self.drop()
-                call(outcome)
-
-            return finish
-
         self.bar.show()
         self.switch.setText("&Stop")
         self._later.start()
-        self.bar.run(self._worker, job, then(done), then(failed))
+        self.bar.run(self._worker, job, done, failed)
 
     def drop(self) -> None:
         self.bar.stop()

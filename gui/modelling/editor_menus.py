@@ -80,6 +80,9 @@ class EditorMenus:
             action(menu, f"&{title}", partial(editor.turn_to, tab), f"Ctrl+{at}")
         menu.addSeparator()
         action(menu, "&Find a node", partial(editor.turn_to, nodes, nodes.search), "Ctrl+F")
+        action(
+            menu, "Go to the st&ates", partial(editor.turn_to, nodes, nodes.pane.states), "Ctrl+L"
+        )
         action(menu, "Go to the ta&ble", partial(editor.turn_to, nodes, nodes.pane.table), "Ctrl+T")
         action(menu, "Go to the gra&ph", partial(editor.turn_to, nodes, nodes.graph), "Ctrl+G")
         action(menu, "Zoom &in", partial(nodes.graph.zoom, 1.25), "Ctrl++", "Ctrl+=")

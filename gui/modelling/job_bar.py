@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import count
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar
 
 from hdsb import HdsbError
@@ -16,6 +16,9 @@ _NUMBERS = count()
 
 class JobBar(QProgressBar):
     """A job that is stopped or overtaken, or whose worker is stopped, ends at its next report."""
+
+    #: The job has finished or failed, and its outcome is about to be handed on.
+    ended = Signal()
 
     def __init__(self) -> None:
         super().__init__(maximum=0)
@@ -49,6 +52,7 @@ class JobBar(QProgressBar):
         def then[U](call: Callable[[U], object]) -> Callable[[U], None]:
             def finish(outcome: U) -> None:
                 self.stop()
+                self.ended.emit()
                 call(outcome)
 
             return finish

@@ -31,6 +31,9 @@ class _Fields:
         self.inputs = {name: widget for name, (_, widget) in inputs.items()}
         self.layout = form(*inputs.values())
         self._first = self._texts()
+        # The first has the keyboard, and is typed over like any that Tab reaches.
+        if isinstance(top := next(iter(self.inputs.values())), QLineEdit):
+            top.selectAll()
 
     def changed(self, **readers: Callable[[str], object]) -> dict[str, Any]:
         texts = {name: text for name, text in self._texts().items() if text != self._first[name]}

@@ -117,7 +117,9 @@ def _cell(node: Node, column: int) -> Cell:
         return Cell(node.stage or _NO_STAGE, choices=_STAGES, tone=tone)
     if column == _THRESHOLD:
         if len(node.named_diagnoses) != 1:
-            return Cell("set for each state" if node.named_diagnoses else "", tone=Tone.GREY)
+            return Cell(
+                "by state, in the Nodes tab" if node.named_diagnoses else "", tone=Tone.GREY
+            )
         text = show_number(node.named_diagnoses[0].excluded_below)
         return Cell(text, text)
     number = node.cost if column == _COST else node.turnaround

@@ -113,7 +113,8 @@ class RemoveStateDialog(EditDialog):
     def __init__(self, parent: QWidget, document: Document, state: str) -> None:
         node, self._node, self._state = document.node, document.node, state
         self.heir = choice((each, node.state_label(each)) for each in states.heirs(node, state))
-        note = Text(f"Remove {node.describe(state)}? Its children lose its rows.", most=300)
+        rows = " The children's tables lose its rows." * bool(document.network.children[node.id])
+        note = Text(f"Remove {node.describe(state)}?{rows}", most=300)
         fields = form(("Its probability goes to", self.heir))
         super().__init__(parent, document, "Remove a state", note, fields, confirm="Remove")
 

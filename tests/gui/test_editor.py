@@ -315,6 +315,13 @@ def test_labels_and_roles_are_typed_down_the_table(user):
     assert labels == [("Influenza", Role.DIAGNOSIS), ("Cough", Role.RISK_FACTOR)]
 
 
+def test_a_state_is_reached_by_one_key_and_its_name_is_typed_over(user):
+    user.edit(flu())
+    user.keys("Ctrl+2", "Down", "Ctrl+L", "Return")
+    user.enter("barking")
+    assert user.network.nodes["Cough"].states == ("barking", "no")
+
+
 def test_an_arc_goes_round_a_box_that_would_hide_it():
     network = add_node(flu(), "Sputum", parents=("Flu", "Cough"))
     assert list(bows(lay_out(network, (), ()))) == [("Flu", "Sputum")]

@@ -50,3 +50,10 @@ def test_folds_spread_the_diagnoses_evenly_and_keep_a_patient_together():
 def test_a_label_is_plotted_as_text():
     check = check_of(SMALL.truth, SMALL.probabilities[:, 1], ("well", r"_$\bad{$"))
     assert r"_$\bad{$: 0.67" in picture(check, None, "svg").decode()
+
+
+def test_the_plot_says_when_it_leaves_diagnoses_out():
+    truth = np.arange(14) % 7
+    check = Check(tuple("abcdefg"), truth, np.eye(7)[truth], None)
+    assert "the 5 commonest of 7 diagnoses" in picture(check, None, "svg").decode()
+    assert "commonest" not in picture(SMALL, None, "svg").decode()
