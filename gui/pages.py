@@ -122,7 +122,8 @@ def _table(head: Sequence[str], rows: Sequence[Sequence[str]], empty: str) -> st
         )
 
     body = "".join(f"<tr>{line(cells, 'td')}</tr>" for cells in rows or [(empty,)])
+    # At 100%, Qt can round the columns up by a pixel, and then scrolls sideways.
     return (
-        '<table width="100%" cellpadding="4" cellspacing="0" style="margin-top: 10px">'
+        '<table width="99%" cellpadding="4" cellspacing="0" style="margin-top: 10px">'
         f'<tr bgcolor="{Tone.GREY.fill.name()}">{line(head, "th")}</tr>{body}</table>'
     )

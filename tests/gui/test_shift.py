@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QTextBrowser, QWidget
 
 import hdsb
 from hdsb.case import events as ev
@@ -105,6 +105,14 @@ def test_all_that_a_network_does_not_cover_is_in_sight_before_a_case_starts(user
     scope = user.dialog.scope
     assert scope.text().endswith("anything else outside this network.")
     assert scope.height() >= scope.heightForWidth(scope.width())
+
+
+def test_a_preview_of_a_few_results_does_not_scroll_sideways(user):
+    user.start(hdsb.load("chest-pain"))
+    user.enter("chest pain")
+    user.window.commands.what_if("Known COPD", "Known asthma", "Known heart failure")
+    user.settle()
+    assert user.dialog.findChild(QTextBrowser).horizontalScrollBar().maximum() == 0
 
 
 def test_the_example_does_not_open_with_a_change_in_the_patient(user):
