@@ -2,9 +2,9 @@
 
     python -m tests.benchmarks.endurance [COUNT [SEED]]
 
-It exits with status 1 if it finds any. The seed fixes the user's choices, but threads, clocks and
-the patients that HDSB draws still differ between runs. It is offscreen unless QT_QPA_PLATFORM says
-otherwise.
+It exits with status 1 if it finds any; times are by the clock, so run nothing beside it. The seed
+fixes the user's choices, but threads, clocks and the patients that HDSB draws still differ between
+runs. It is offscreen unless QT_QPA_PLATFORM says otherwise.
 """
 
 import os
@@ -12,23 +12,20 @@ import pickle
 import subprocess
 import sys
 import tempfile
+from itertools import batched
 from pathlib import Path
+from statistics import median
 
 import hdsb
 from hdsb.teaching.handout import open_handout, save_attempt, save_handout
 from hdsb.teaching.learners import simulate
-from tests.benchmarks.endurance_record import Outcome, Timing
+from tests.benchmarks.endurance_record import Outcome, Sample
 from tests.clinic import disease, network_of, sign
 from tests.learning.clinic_table import drawn_rows, flu_rows, saved
 
 LONGEST_MS = 100
-#: Caches fill during the first half. The highest figure of the second may be this much higher.
+#: The first fifth of a run loads libraries. Of the rest, the second half may hold this much more.
 MOST_GROWTH = 0.05
-
-
-def action_times(count: int, seed: int) -> list[Timing]:
-    """A row for each kind of action in a run of `count`, the slowest first."""
-    return endure(count, seed).timings
 
 
 def endure(count: int, seed: int) -> Outcome:
@@ -72,26 +69,34 @@ def faults(outcome: Outcome) -> list[str]:
     ]
 
 
+def middle(samples: list[Sample], figure: str) -> float:
+    """One sample says little, since it depends on what the user has open just then."""
+    return median(getattr(sample, figure) for sample in samples)
+
+
 def main(count: int = 5000, seed: int = 0) -> None:
     outcome = endure(count, seed)
-    print("| Action | Times | Longest stretch, CPU ms | Wall | CPU, all threads | Longest on |")
+    print("| Action | Times | Longest stretch, ms | CPU | CPU, all threads | Longest on |")
     print("|---|--:|--:|--:|--:|---|")
     for t in outcome.timings:
-        figures = " | ".join(f"{ms:.0f}" for ms in (t.cpu_ms, t.wall_ms, t.process_ms))
+        figures = " | ".join(f"{ms:.0f}" for ms in (t.wall_ms, t.cpu_ms, t.process_ms))
         print(f"| {t.action} | {t.count} | {figures} | {t.detail} |")
-    print("\n| Actions | Resident, MB | Python's blocks | Widgets | Threads |")
-    print("|--:|--:|--:|--:|--:|")
-    for s in outcome.samples:
-        print(f"| {s.actions} | {s.megabytes:.0f} | {s.blocks} | {s.widgets} | {s.threads} |")
-    sizes = [sample.megabytes for sample in outcome.samples]
-    growth = max(sizes[6:]) / max(sizes[:6]) - 1
-    slow = [t for t in outcome.timings if t.cpu_ms > LONGEST_MS]
+    print("\n| Up to action | Median, MB | Most | Python's blocks | Widgets | Threads |")
+    print("|--:|--:|--:|--:|--:|--:|")
+    samples = outcome.samples[1:]
+    for fifth in batched(samples, 20, strict=True):
+        medians = (middle(fifth, name) for name in ("megabytes", "blocks", "widgets", "threads"))
+        size, *counts = (f"{figure:.0f}" for figure in medians)
+        most = max(sample.megabytes for sample in fifth)
+        print(f"| {fifth[-1].actions} | {size} | {most:.0f} | {' | '.join(counts)} |")
+    growth = middle(samples[60:], "megabytes") / middle(samples[20:60], "megabytes") - 1
+    slow = [t for t in outcome.timings if t.wall_ms > LONGEST_MS]
     print(
         f"\n{count} actions of {len(outcome.timings)} kinds, seed {seed}, "
         f"{outcome.cpu_seconds:.0f} s of CPU. Errors: {len(outcome.errors)}. "
         f"Threads left: {len(outcome.threads)}. Widgets left: {len(outcome.widgets)}. "
         f"Kinds over {LONGEST_MS} ms: {len(slow)}. "
-        f"Highest memory, second half over first: {growth:+.1%}."
+        f"Memory, last two fifths over the two before: {growth:+.1%}."
     )
     print(*faults(outcome), sep="\n")
     sys.exit(bool(faults(outcome) or slow or growth > MOST_GROWTH))

@@ -15,7 +15,7 @@ class Timing:
     wall_ms: float = 0
     #: With the workers' time, for which the GUI thread waits if one holds the interpreter's lock.
     process_ms: float = 0
-    #: The control or the text of the action that gave `cpu_ms`.
+    #: The control or the text of the action that gave `wall_ms`.
     detail: str = ""
 
 
@@ -31,7 +31,7 @@ class Sample:
 @dataclass
 class Outcome:
     timings: list[Timing] = field(default_factory=list)
-    #: At the start and after each tenth of the run.
+    #: At the start and after each hundredth of the run.
     samples: list[Sample] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     #: Those that outlive the window.
@@ -66,8 +66,8 @@ class Stopwatch:
             return
         now, timing = (thread_time(), perf_counter(), process_time()), self.timing
         cpu, wall, process = (1000 * (b - a) for a, b in zip(self._since, now, strict=True))
-        if cpu > timing.cpu_ms:
-            timing.cpu_ms, timing.detail = cpu, self.detail
-        timing.wall_ms = max(timing.wall_ms, wall)
+        if wall > timing.wall_ms:
+            timing.wall_ms, timing.detail = wall, self.detail
+        timing.cpu_ms = max(timing.cpu_ms, cpu)
         timing.process_ms = max(timing.process_ms, process)
         self._since = now

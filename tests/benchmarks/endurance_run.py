@@ -65,8 +65,8 @@ def run(folder, count, seed):
     user = RandomUser(folder / "files", seed)
     # As the product does once its window is up.
     gc.freeze()
-    for tenth in range(11):
-        while user.actions < count * tenth // 10:
+    for percent in range(101):
+        while user.actions < count * percent // 100:
             try:
                 user.act()
             except Exception as error:
@@ -82,7 +82,7 @@ def run(folder, count, seed):
         thread.join(10)
     outcome.threads = [name for task, name in threads().items() if task not in before]
     outcome.widgets = [type(widget).__name__ for widget in QApplication.topLevelWidgets()]
-    outcome.timings = sorted(user.watch.timings.values(), key=lambda timing: -timing.cpu_ms)
+    outcome.timings = sorted(user.watch.timings.values(), key=lambda timing: -timing.wall_ms)
     outcome.cpu_seconds = process_time()
     qInstallMessageHandler(None)
     return outcome

@@ -1,6 +1,5 @@
 """Each feature through the window. What is timed is inside `with timer`."""
 
-import time
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -14,11 +13,7 @@ from tests.gui.modeller import Modeller
 class AnyUser(Modeller):
     """Waits for teaching too, and for longer than a test would."""
 
-    def until(self, condition):
-        deadline = time.monotonic() + 300
-        while QApplication.processEvents() or not condition():
-            assert time.monotonic() < deadline, "the window did not get there"
-            time.sleep(0.004)
+    patience, pause = 300, 0.004
 
     def __init__(self):
         super().__init__()

@@ -24,6 +24,9 @@ def flush():
 
 
 class User:
+    #: How long to wait for the window, and between looks at it, in seconds.
+    patience, pause = 20, 0.001
+
     def __init__(self, clock=wall_clock):
         self.clock = clock
         self.window = Window(Workstation(Store(store_path(), clock), Site(), clock))
@@ -56,10 +59,10 @@ class User:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def until(self, condition):
-        deadline = time.monotonic() + 20
+        deadline = time.monotonic() + self.patience
         while QApplication.processEvents() or not condition():
             assert time.monotonic() < deadline, "the window did not get there"
-            time.sleep(0.001)
+            time.sleep(self.pause)
 
     def settle(self):
         self.until(lambda: self.window.desk.idle and self.window.presenter.worker.idle)
