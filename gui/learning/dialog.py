@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialogButtonBox, QStackedWidget, QWidget
 
@@ -20,7 +20,7 @@ from hdsb.sheets.sheet import TEXT_ENDINGS, WORKBOOK_ENDINGS, Sheet, read_sheet
 
 from ..dialogs import Dialog, choose_file
 from ..modelling.job_bar import JobBar
-from ..widgets import Text, button, row
+from ..widgets import Text, button, fit_screen, row
 from ..worker import Worker
 from .columns_view import matched_lines, offered_lines
 from .result_page import ResultPage
@@ -65,8 +65,8 @@ class LearnDialog(Dialog):
         worker = self.worker
         # The parent may be deleted while the dialog is still open.
         self.destroyed.connect(lambda: worker.stop())
-        room = parent.screen().availableSize() - QSize(40, 70)
-        self.resize(room.boundedTo(QSize(1000, 760)))
+        self.setScreen(parent.screen())
+        fit_screen(self, 1000, 760)
         self._turn_to(self.setup)
         self._rest()
         if path:

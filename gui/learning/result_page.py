@@ -53,9 +53,10 @@ class ResultPage(QWidget):
         self.plot.setAccessibleDescription(about.checks)
         self.plot.show_plot(partial(_draw, check, learned.before) if check else None)
         parts = {
+            # A small screen shows only the first lines, and the headline has the check's figures.
+            "Worth knowing": learned.notes,
             "How it was checked": [about.checks],
             "How it was made": [about.source],
-            "Worth knowing": learned.notes,
         }
         sections = (
             Section(title, tuple(Line(printable(text)) for text in texts))

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
@@ -16,7 +16,7 @@ from hdsb.reasoning.wording import printable
 from ..dialogs import Dialog, choose_file
 from ..drops import DropWindow
 from ..theme import Tone, is_dark
-from ..widgets import Text, button, column, named_tabs, row, tip
+from ..widgets import Text, button, column, fit_screen, named_tabs, row, tip
 from ..work import file_name
 from .document import OWN_ENDING, Document
 from .editor_menus import EditorMenus
@@ -34,10 +34,6 @@ if TYPE_CHECKING:
     from .commands import NetworkCommands
 
 type Then = Callable[[], object]
-
-_USUAL_SIZE = QSize(1366, 768)
-#: A window's size leaves out its title bar and borders, which would push its foot off the screen.
-_FRAME = QSize(40, 70)
 
 
 class Editor(DropWindow):
@@ -183,9 +179,7 @@ class Editor(DropWindow):
         body = QWidget()
         column(header, self.tabs, self.strip, parent=body, margin=6).setStretch(1, 1)
         self.setCentralWidget(body)
-        room = self.screen().availableSize() - _FRAME
-        self.resize(room.boundedTo(_USUAL_SIZE))
-        if room.boundedTo(_USUAL_SIZE) != _USUAL_SIZE:
+        if not fit_screen(self, 1366, 768):
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _present(self) -> None:

@@ -100,6 +100,12 @@ def test_the_users_choices_reach_the_network(qtbot, opened):
     assert network.nodes["Temperature"].states == ("under 37.5 °C", "37.5 °C or more")
 
 
+def test_what_was_left_out_heads_the_report(qtbot, opened):
+    dialog = opened([*ROWS, [80, *ROWS[1][1:-1], ""]])
+    finish(qtbot, dialog)
+    assert dialog.outcome.report.toPlainText().startswith("Worth knowing\nLeft out row 82")
+
+
 def test_the_open_network_is_refitted(qtbot, opened):
     old = network_of(disease("Shivers", 0.1), sign("Cough", "Shivers", 0.7, 0.3))
     dialog = opened(network=old)
