@@ -102,6 +102,7 @@ class AddDialog(Dialog):
         self._add = add
         self.rows = Rows("Diagnoses")
         self.rows.fill([Row(d.key, d.label) for d in matching_diagnoses(case.network, None)])
+        self.rows.select(self.rows.rows[0].key)
         super().__init__(parent, "Add to my differential", self.rows, confirm="Add")
         self.resize(460, 560)
         self.rows.entered_row.connect(self.submit)

@@ -74,7 +74,8 @@ def scores(groups: Mapping[str, Sequence[float]], what: str, canvas: Canvas) -> 
     for place, name in enumerate(names):
         values = groups[name]
         axes.plot(values, [place] * len(values), "o", color=canvas.ink, markersize=3.5, alpha=0.6)
-    axes.set_yticks(range(len(names)), [plain(name, 30) for name in names])
+    letters = max(30, canvas.width // 20)
+    axes.set_yticks(range(len(names)), [plain(name, letters) for name in names])
     axes.set_ylim(min(0, len(names) - 6) - 0.6, len(names) - 0.4)
     _label(axes, canvas, f"Scores by {what}", "Score (bars are means, dots are attempts)")
     axes.grid(False, axis="y")

@@ -10,6 +10,9 @@ from ..rows import Index
 
 _ROOT = QModelIndex()
 _WIDEST = 420
+_MARGINS = 16
+#: Keeps a number apart from the text in the next column.
+_GAP = "   "
 
 
 class _Model(QAbstractTableModel):
@@ -29,8 +32,7 @@ class _Model(QAbstractTableModel):
         cell = self.table.rows[self.order[index.row()]][index.column()]
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return self._alignment(index.column())
-        # The spaces keep a number apart from the text in the next column.
-        return f"{cell_text(cell)}   " if role == Qt.ItemDataRole.DisplayRole else None
+        return cell_text(cell) + _GAP if role == Qt.ItemDataRole.DisplayRole else None
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
@@ -39,7 +41,7 @@ class _Model(QAbstractTableModel):
             return None
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return self._alignment(section)
-        return self.table.columns[section] if role == Qt.ItemDataRole.DisplayRole else None
+        return self.table.columns[section] + _GAP if role == Qt.ItemDataRole.DisplayRole else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         """With no column, the table's own order."""
@@ -77,7 +79,6 @@ class TableView(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setResizeContentsPrecision(200)
         self.setSortingEnabled(True)
         self.doubleClicked.connect(lambda index: self.entered_row.emit(self._place(index)))
         self.selectionModel().currentRowChanged.connect(
@@ -92,9 +93,13 @@ class TableView(QTableView):
         header = self.horizontalHeader()
         self._model.table = table
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
-        self.resizeColumnsToContents()
+        # Qt's own fitting calls into Python eight times for each cell.
+        measure = self.fontMetrics().horizontalAdvance
         for column in range(len(table.columns)):
-            self.setColumnWidth(column, min(self.columnWidth(column) + 10, _WIDEST))
+            cells = {row[column] for row in table.rows}
+            widest = max((measure(cell_text(cell) + _GAP) for cell in cells), default=0)
+            needed = max(widest + _MARGINS, header.sectionSizeHint(column))
+            self.setColumnWidth(column, min(needed, _WIDEST))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         current, header = self.currentIndex(), self.horizontalHeader()

@@ -4,6 +4,7 @@ The hidden diagnosis never enters it: each decision is judged on what was known 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import prod
 
 from ..case import Log
@@ -82,7 +83,7 @@ class Score:
         earned = sum(part.earned for part in self.parts)
         return 100 * earned / sum(part.available for part in self.parts)
 
-    @property
+    @cached_property
     def total(self) -> float:
         """From 0 to 100."""
         return max(0.0, self.before_harm - HARM * len(self.harms))

@@ -5,7 +5,9 @@ import pytest
 import hdsb
 from hdsb.case.events import Support
 from hdsb.teaching.handout import prepare, save_handout
+from hdsb.teaching.tables import Table
 from hdsb_gui.opening import open_file
+from hdsb_gui.teaching.table_view import TableView
 from tests.gui.educator import alt, fill, pick, pick_file, start, wait
 from tests.teaching.school import clinic, flu
 
@@ -96,3 +98,17 @@ def test_the_confidence_follows_the_diagnosis_until_it_is_typed(user):
     dialog.confidence.setValue(85)
     pick(dialog.diagnosis, "Hypov")
     assert dialog.confidence.value() == 85
+
+
+def test_enter_adds_the_first_diagnosis_on_the_list(user):
+    view = start(user, "low-venous-pressure", Support.OFF)
+    user.press("List…")
+    user.keys("Return")
+    assert user.listed(view.differential.rows) == ["Anaphylaxis 20%"]
+
+
+def test_a_column_is_wide_enough_for_a_figure_far_down_a_long_table(qtbot):
+    view = TableView("Costs")
+    qtbot.addWidget(view)
+    view.fill(Table("Costs", ("C",), [*[(1,)] * 500, (123456789.5,)]))
+    assert view.columnWidth(0) >= view.sizeHintForIndex(view.model().index(500, 0)).width()
