@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import UTC, datetime
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
@@ -56,7 +57,7 @@ class NewCaseDialog(Dialog):
         fields.insertRow(fields.rowCount() - 1, "", browse)
         super().__init__(parent, title, fields, self.scope, confirm="Start")
         self.setTabOrder(self.networks, browse)
-        self.setMinimumWidth(560)
+        self.widen(560)
         self.networks.use(source or DEFAULT_NETWORK)
         self.networks.changed.connect(self._load)
         self.finished.connect(lambda: desk.background.drop("network"))
@@ -68,8 +69,13 @@ class NewCaseDialog(Dialog):
         if network is None:
             return
         if self._kind is Kind.SIMULATION:
-            case = new_simulation(network, self.seed.value(), self._desk.station.user)
-            self._desk.start(case, lambda _: None, self.accept, self.refuse)
+            desk = self._desk
+            desk.background.ask(
+                "network",
+                partial(new_simulation, network, self.seed.value(), desk.station.user),
+                lambda case: desk.start(case, done=self.accept, failed=self.refuse),
+                self.refuse,
+            )
         elif doubt := self._doubt():
             self.refuse(doubt)
         else:

@@ -20,6 +20,8 @@ from hdsb import HdsbError
 from .theme import Tone
 from .widgets import Text, button, column, literal
 
+_MARGIN = 12
+
 
 class Dialog(QDialog):
     """With `confirm`, the main button calls `submit`, which closes the dialog once all is well."""
@@ -30,17 +32,23 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(460)
         self.error = Text(tone=Tone.RED)
         self.error.hide()
         self.buttons = QDialogButtonBox()
         self.confirm = button(confirm or "Close", self.submit)
         self.buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.confirm.setDefault(True)
         if confirm:
             self.cancel = button("Cancel", self.reject)
             self.buttons.addButton(self.cancel, QDialogButtonBox.ButtonRole.RejectRole)
-        column(*parts, self.error, self.buttons, parent=self, margin=12).setSpacing(9)
+        self._column = column(*parts, self.error, self.buttons, parent=self, margin=_MARGIN)
+        self._column.setSpacing(9)
+        self.widen(460)
+        # Only now that it is in the dialog does Enter return to it when another loses the focus.
+        self.confirm.setDefault(True)
+
+    def widen(self, width: int) -> None:
+        """Unlike a minimum width, it gives way to wider contents, and wrapped text knows of it."""
+        self._column.addStrut(width - 2 * _MARGIN)
 
     def submit(self) -> None:
         self.accept()

@@ -40,11 +40,11 @@ class DifferentialView(QWidget):
         self.rows = Rows("Differential", selected=Tone.RED)
         self.reasons = Text(most=190)
         self.risks = Text(tone=Tone.RED, bold=True)
+        self.caveat = Text(tone=Tone.ORANGE, scale=0.92, most=160)
         self.not_covered = Text(tone=Tone.GREY, scale=0.92, most=300)
         heading = row(Text("Differential", bold=True), STRETCH, self.scope, self.sources)
-        column(
-            heading, self.status, self.rows, self.reasons, self.risks, self.not_covered, parent=self
-        )
+        limits = self.risks, self.caveat, self.not_covered
+        column(heading, self.status, self.rows, self.reasons, *limits, parent=self)
         self.scope.currentIndexChanged.connect(lambda: self._shown and self.present(self._shown))
         self.rows.picked.connect(lambda key: commands.presenter.select(*key))
         self.rows.offer_menu(self._menu)
@@ -65,7 +65,9 @@ class DifferentialView(QWidget):
         self.reasons.say(_reasons(shown))
         risks = [risk.label for risk in shown.now.open_risks] if shown.now else []
         self.risks.say(f"⚠ Not excluded: {', '.join(risks)}" if risks else "")
-        self.not_covered.put(wording.not_covered(shown.log.network.about.not_covered))
+        about = shown.log.network.about
+        self.caveat.say(about.caveat)
+        self.not_covered.put(wording.not_covered(about.not_covered))
 
     def _menu(self, key: Key, place: QPoint) -> None:
         node_menu(self._commands, *key).popup(place)

@@ -12,8 +12,7 @@ from hdsb.teaching.typed import describe_value, read_finding, with_finding
 
 from .dialogs import Dialog
 from .entry import Entry
-from .rows import Row, Rows
-from .rows import on_delete as on_delete
+from .rows import Row, Rows, on_delete
 from .theme import Tone
 from .widgets import STRETCH, Text, button, column, row
 
@@ -41,6 +40,7 @@ class FindingList(QWidget):
         layout.insertLayout(0, row(Text(title, bold=True, wrap=False), STRETCH, self.remove))
         self.entry.submitted.connect(self.take_typed)
         on_delete(self.rows, self._remove)
+        self.rows.serve(self.remove)
         self._draw()
 
     def use(self, network: Network) -> None:
@@ -90,9 +90,7 @@ class ItemList[T](QWidget):
         self.items, self._note, self._describe, self._edit = list(items), note, describe, edit
         self.rows = Rows(title, wrap=True)
         self.add = button("Add…", lambda: self._open(None))
-        edit_button = button(
-            "Edit…", lambda: self._open(self._index) if self.rows.current else None
-        )
+        edit_button = button("Edit…", lambda: self._open(self._index))
         remove = button("Remove", self._remove)
         for each in (self.add, edit_button, remove):
             each.setAccessibleName(f"{each.text()} {title}")
@@ -100,6 +98,7 @@ class ItemList[T](QWidget):
         column(heading, self.rows, parent=self)
         self.rows.entered_row.connect(self._open)
         on_delete(self.rows, self._remove)
+        self.rows.serve(edit_button, remove)
         self._draw()
 
     @property

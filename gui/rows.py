@@ -80,6 +80,7 @@ class Rows(QListView):
         self.empty_text = ""
         self.selected_tone = selected
         self._filling = False
+        self._served: Sequence[QWidget] = ()
         self._model = QStringListModel(self)
         self.setAccessibleName(name)
         self.setModel(self._model)
@@ -106,6 +107,7 @@ class Rows(QListView):
             self.rows = rows
             self._model.setStringList([row.spoken for row in rows])
             self.select(current and current.key)
+            self._enable()
             if scroll:
                 self.doItemsLayout()
                 self.verticalScrollBar().setValue(scroll)
@@ -123,6 +125,11 @@ class Rows(QListView):
         """The down arrow leads here from the line that searches this list."""
         down = QShortcut(QKeySequence(Qt.Key.Key_Down), search, self.setFocus)
         down.setContext(Qt.ShortcutContext.WidgetShortcut)
+
+    def serve(self, *buttons: QWidget) -> None:
+        """They act on the selected row, so they are off while there is none."""
+        self._served = buttons
+        self._enable()
 
     def offer_menu(self, show: Callable[[Any, QPoint], object]) -> None:
         """Enter and a double click bring up a row's menu, as a right click does."""
@@ -175,7 +182,12 @@ class Rows(QListView):
             self.setCurrentIndex(self.currentIndex())
         return self.current
 
+    def _enable(self) -> None:
+        for each in self._served:
+            each.setEnabled(self.current is not None)
+
     def _selection_changed(self) -> None:
+        self._enable()
         if not self._filling and self.current:
             self.picked.emit(self.current.key)
 
@@ -209,7 +221,7 @@ class _Delegate(QStyledItemDelegate):
             painter.fillRect(whole.x(), whole.y(), 3, whole.height(), view.selected_tone.ink)
         if view.hasFocus() and index == view.currentIndex():
             painter.setPen(Tone.GREY.ink)
-            painter.drawRect(whole.adjusted(0, 0, -1, -1))
+            painter.drawRect(whole.toRectF().adjusted(0.5, 0.5, -0.5, -0.5))
         box = QRect(whole.x() + _PAD + 1, whole.y() + _PAD, whole.width() - 2 * _PAD - 1, line)
         painter.setFont(view.font())
         painter.setPen(row.tone.ink)

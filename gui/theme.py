@@ -66,9 +66,10 @@ def apply_scheme(scheme: str) -> None:
     QApplication.setPalette(outlined(palette), "QCheckBox")  # type: ignore[arg-type]
     edged = QPalette(palette)
     if _theme.dark:
-        # Fusion edges a text field in a darker window colour. It must show, but not outshine focus.
+        # Fusion edges fields and cells in a darker window colour. It must show, under the focus.
         edged.setColor(role.Window, QColor("#5f6875"))
-    QApplication.setPalette(edged, "QLineEdit")  # type: ignore[arg-type]
+    for kind in ("QLineEdit", "QPlainTextEdit", "QTableView"):
+        QApplication.setPalette(edged, kind)  # type: ignore[arg-type]
     QApplication.setPalette(outlined(palette), "QMenu")  # type: ignore[arg-type]
     QToolTip.setPalette(palette)
 

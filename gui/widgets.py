@@ -119,7 +119,6 @@ class _Button(QPushButton):
 
 def button(text: str, pressed: Callable[[], object], hint: str = "") -> QPushButton:
     made = _Button(text)
-    made.setAutoDefault(False)
     made.setToolTip(tip(hint))
     made.clicked.connect(lambda: pressed())
     return made

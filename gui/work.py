@@ -3,16 +3,15 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from hdsb import HdsbError
+from hdsb.progress import Progress
 
 from .dialogs import Dialog
+from .job_bar import JobBar
 from .widgets import Text
 from .worker import Worker
-
-Progress = Callable[[int, int], None]
 
 
 class ProgressDialog(Dialog):
@@ -27,33 +26,14 @@ class ProgressDialog(Dialog):
         done: Callable[[T], object],
         failed: Callable[[HdsbError], object],
     ) -> None:
-        self.bar = QProgressBar(maximum=0)
+        self.bar = JobBar()
         self.bar.setAccessibleName(title)
         super().__init__(parent, title, Text(f"{title}…"), self.bar, confirm="Wait")
         self.confirm.hide()
-        reached, channel = [0, 0], f"progress {id(self)}"
-
-        def progress(count: int, total: int) -> None:
-            if channel not in worker.channels:
-                raise HdsbError("Cancelled.")
-            reached[:] = count, total
-
-        def show() -> None:
-            self.bar.setMaximum(reached[1])
-            self.bar.setValue(reached[0])
-
-        def then(call: Callable[..., object]) -> Callable[[object], None]:
-            def finish(outcome: object) -> None:
-                self.accept()
-                call(outcome)
-
-            return finish
-
-        self._timer = QTimer(self, interval=100)
-        self._timer.timeout.connect(show)
-        self._timer.start()
-        self.finished.connect(lambda: worker.drop(channel))
-        worker.ask(channel, lambda: job(progress), then(done), then(failed))
+        self.cancel.setAutoDefault(False)
+        self.finished.connect(self.bar.stop)
+        self.bar.ended.connect(self.accept)
+        self.bar.run(worker, job, done, failed)
 
     def submit(self) -> None:
         """Enter does not end the wait."""

@@ -19,7 +19,7 @@ from hdsb.sheets.marks import Decimal
 from hdsb.sheets.sheet import TEXT_ENDINGS, WORKBOOK_ENDINGS, Sheet, read_sheet
 
 from ..dialogs import Dialog, choose_file
-from ..modelling.job_bar import JobBar
+from ..job_bar import JobBar
 from ..widgets import Text, button, fit_screen, row
 from ..worker import Worker
 from .columns_view import matched_lines, offered_lines

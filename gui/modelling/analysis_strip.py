@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 from hdsb import HdsbError
 from hdsb.progress import Progress
 
+from ..job_bar import JobBar
 from ..widgets import button, row
-from .job_bar import JobBar
 from .tab import Tab
 
 #: Most analyses end sooner, and the strip would only flicker.

@@ -22,7 +22,7 @@ class EditDialog(Dialog):
         super().__init__(parent, title, *parts, confirm=confirm)
         self.document = document
         self._waiting = False
-        self.setMinimumWidth(540)
+        self.widen(540)
 
     @abstractmethod
     def edit(self) -> tuple[str, Edit]:

@@ -169,6 +169,7 @@ class AboutDialog(EditDialog):
         self.fields = _Fields(
             title=("Title", _line(about.title, document.name)),
             scope=("Who it is for", _lines(about.scope)),
+            caveat=("Caveat, beside the differential", _line(about.caveat)),
             not_covered=("Not covered, one a line", _lines("\n".join(about.not_covered))),
             source=("Where its numbers came from", _lines(about.source, 4)),
             checks=("How it was checked", _lines(about.checks, 4)),
@@ -177,7 +178,7 @@ class AboutDialog(EditDialog):
         )
         note = Text("All but the comment is shown to clinicians and in every report.", Tone.GREY)
         super().__init__(parent, document, "About this network", self.fields.layout, note)
-        self.setMinimumWidth(760)
+        self.widen(760)
 
     def edit(self) -> tuple[str, Edit]:
         fields = self.fields.changed(not_covered=_listed)

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from hdsb.editing.typed import show_number
 from hdsb.network import Node
 
-from ..lists import on_delete
-from ..rows import Row, Rows
+from ..rows import Row, Rows, on_delete
 from ..theme import Tone
 from ..widgets import STRETCH, Text, button, column, row
 from .document import Document

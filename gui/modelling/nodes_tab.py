@@ -5,8 +5,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from hdsb.case.completion import matching_nodes
 
 from ..dialogs import line_edit
-from ..lists import on_delete
-from ..rows import Rows
+from ..rows import Rows, on_delete
 from ..theme import Tone
 from ..widgets import Text, button, column, row
 from .document import Document

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from hdsb import HdsbError
 from hdsb.case import Log
+from hdsb.progress import Progress
 from hdsb.teaching.attempt import play_of
 from hdsb.teaching.authoring import from_case
 from hdsb.teaching.classroom import gather
@@ -16,7 +17,7 @@ from hdsb.teaching.scenario import Scenario, network_of
 
 from ..desk import Desk
 from ..dialogs import Dialog, choose_file
-from ..work import Progress, ProgressDialog, file_name
+from ..work import ProgressDialog, file_name
 from ..worker import Worker
 from .class_dialog import ClassDialog
 from .debrief_dialog import DebriefDialog

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from hdsb import Network
 from hdsb.network import DEFAULT_NETWORK
+from hdsb.progress import Progress
 from hdsb.teaching.authoring import save_variant, variants
 from hdsb.teaching.scenario import Difficulty, Scenario
 
@@ -20,7 +21,6 @@ from ..fields import choice
 from ..network_box import NetworkBox
 from ..theme import Tone
 from ..widgets import Text, button
-from ..work import Progress
 from .fields import diagnosis_labels
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class _DrawDialog(Dialog):
         note = "A hard patient's history and examination point less clearly to the diagnosis."
         super().__init__(teach.window, title, fields, Text(note, Tone.GREY), confirm=verb)
         self.setTabOrder(self.networks, browse)
-        self.setMinimumWidth(560)
+        self.widen(560)
         self.networks.changed.connect(self._load)
         self.finished.connect(lambda: teach.worker.drop("network"))
         self._load()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from hdsb.case.events import Support
 from hdsb.exchange.report import Line, Section, as_html
+from hdsb.progress import Progress
 from hdsb.teaching.handout import HANDOUT_SUFFIX, Handout, prepare, save_handout
 from hdsb.teaching.preview import disagreements
 from hdsb.teaching.roster import assign, read_names
@@ -16,7 +17,7 @@ from ..dialogs import Dialog, choose_file, form, show_page
 from ..fields import choice, prose
 from ..theme import Tone
 from ..widgets import Text, column
-from ..work import Progress, file_name
+from ..work import file_name
 from .fields import SUPPORTS
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class HandoutDialog(Dialog):
         )
         parts = form(("Support", self.support)), self.experiment, Text(note, Tone.GREY)
         super().__init__(parent, "Hand out", *parts, confirm="Save the handout…")
-        self.setMinimumWidth(560)
+        self.widen(560)
         self.support.currentIndexChanged.connect(self._arrange)
         self._arrange()
 

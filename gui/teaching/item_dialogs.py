@@ -34,7 +34,7 @@ class _ItemDialog[T](Dialog):
     ) -> None:
         self._keep = keep
         super().__init__(parent, title, *parts, confirm="Keep")
-        self.setMinimumWidth(560)
+        self.widen(560)
 
     def item(self) -> T:
         raise NotImplementedError

@@ -13,8 +13,7 @@ from hdsb.teaching.typed import matching_diagnoses, read_diagnosis
 from ..commands import Commands
 from ..dialogs import Dialog
 from ..entry import Entry
-from ..lists import on_delete
-from ..rows import Row, Rows
+from ..rows import Row, Rows, on_delete
 from ..widgets import Text, button, column, row
 from .fields import percent_box
 

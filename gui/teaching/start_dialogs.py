@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtWidgets import QComboBox
 
 from hdsb.case.events import Support
+from hdsb.progress import Progress
 from hdsb.teaching.handout import HANDOUT_SUFFIX, Handout, kind_of, open_handout
 from hdsb.teaching.scenario import SUFFIX, bundled_scenarios, load_scenario
 
@@ -14,7 +15,6 @@ from ..fields import choice
 from ..rows import Row, Rows
 from ..theme import Tone
 from ..widgets import Text, button
-from ..work import Progress
 from .fields import SUPPORTS
 
 if TYPE_CHECKING:

@@ -24,5 +24,6 @@ def assessment_values(now: Assessment) -> dict[str, object]:
         "unexplained": now.unexplained,
         "conflicts": now.conflicts,
         "outside_scope": now.state.outside_scope,
+        "caveat": now.network.about.caveat,
         "not_covered": now.network.about.not_covered,
     }

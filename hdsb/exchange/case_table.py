@@ -66,7 +66,8 @@ class CaseTable:
         ):
             if places:
                 notes.append(f"Not used, since {why}: {listing(header[p] for p in places)}.")
-        return [*notes, not_covered(self.network.about.not_covered)]
+        about = self.network.about
+        return [*notes, *filter(None, [about.caveat]), not_covered(about.not_covered)]
 
     @property
     def header(self) -> list[str]:

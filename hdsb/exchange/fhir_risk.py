@@ -50,6 +50,7 @@ def risk_assessment(log: Log, at: datetime, now: Assessment | ImpossibleFindings
                 _titled(wording.UNSTABLE, (flag.label for flag in log.state.evidence.flags)),
                 _titled(wording.OUTSIDE_SCOPE, log.state.outside_scope),
                 _titled("Not excluded", (d.label for d, _, open_risk in listed if open_risk)),
+                network.about.caveat,
                 *remarks,
                 _titled("Findings not in this network", log.state.texts(findings=True)),
                 *(

@@ -158,6 +158,8 @@ def _differential(now: Assessment) -> Iterator[Line]:
     if not now.has_complaint:
         yield Line("None: no abnormal finding has been entered.")
         return
+    if caveat := now.network.about.caveat:
+        yield Line(caveat)
     for rank, candidate in enumerate(now.differential[:MOST_DIAGNOSES]):
         details = []
         if rank < MOST_EXPLAINED or candidate.open_risk:

@@ -25,6 +25,7 @@ class About(
 
     title: str = ""
     scope: str = NOT_STATED
+    caveat: str = ""
     complaints: tuple[str, ...] = ()
     not_covered: tuple[str, ...] = ()
     source: str = NOT_STATED

@@ -17,10 +17,10 @@ from ..case.packing import pack_network
 from ..errors import FileError, HdsbError, TooLargeError
 from ..network import Network
 from ..network.names import fold
+from ..progress import Progress, no_progress
 from ..reasoning.wording import printable
 from .attempt import open_brief
 from .handout import read_attempt
-from .replay import Progress
 from .rubric import Score, score_trace
 from .trace import Trace
 
@@ -78,7 +78,7 @@ class Classroom:
         )
 
 
-def gather(folder: str | PathLike[str], progress: Progress = lambda *_: None) -> Classroom:
+def gather(folder: str | PathLike[str], progress: Progress = no_progress) -> Classroom:
     """Every attempt in the folder or below it, whatever the files are called."""
     folder = Path(folder)
     if not folder.is_dir():

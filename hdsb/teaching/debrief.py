@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from ..case import Log
 from ..exchange.report import Line, Section
+from ..progress import Progress, no_progress
 from ..reasoning.model import Key
 from ..reasoning.wording import NOT_A_DEVICE, listing, percent
-from .replay import Frame, Progress, replay
+from .replay import Frame, replay
 from .rubric import HARM, SOUND, Score, amount, score_trace
 from .trace import Trace
 from .typed import step_label
@@ -101,7 +102,7 @@ class Debrief:
         return [*self.summary(), Section("Steps", steps), Section("Basis", tuple(map(Line, basis)))]
 
 
-def debrief(log: Log, progress: Progress = lambda *_: None, learner: str | None = None) -> Debrief:
+def debrief(log: Log, progress: Progress = no_progress, learner: str | None = None) -> Debrief:
     """`learner` is shown in place of the learner's own name."""
     trace = Trace(log)
     score = score_trace(trace)

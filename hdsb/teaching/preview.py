@@ -7,6 +7,7 @@ from itertools import pairwise
 from ..exchange.report import Line, Section
 from ..network import Network, Role
 from ..network.names import fold
+from ..progress import Progress, no_progress
 from ..reasoning.model import model_of
 from ..reasoning.wording import percent
 from ..ward.script import Phase
@@ -14,7 +15,6 @@ from .attempt import Par, open_brief, opening
 from .casting import Cast
 from .handout import Handout
 from .learners import set_par, simulate
-from .replay import Progress
 from .rubric import score, score_trace
 from .scenario import Verdict
 from .trace import possible
@@ -34,7 +34,7 @@ def cautions(cast: Cast) -> list[str]:
     return [*_giveaways(cast), *_surprises(cast)]
 
 
-def preview(cast: Cast, progress: Progress = lambda *_: None) -> list[Section]:
+def preview(cast: Cast, progress: Progress = no_progress) -> list[Section]:
     """The cautions, the whole patient, and how the policy and simulated learners fare."""
     progress(0, len(_CARELESS) + 1)
     played = set_par(cast)

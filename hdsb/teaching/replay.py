@@ -1,6 +1,6 @@
 """An attempt step by step: both differentials, and what each step was worth when it was taken."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from ..case import Assessment, Log
@@ -10,6 +10,7 @@ from ..errors import ImpossibleFindingsError
 from ..inquiry.situation import Situation
 from ..inquiry.step import Step
 from ..network import Stage
+from ..progress import Progress, no_progress
 from ..reasoning import value
 from ..reasoning.model import Key
 from ..reasoning.value import Group
@@ -21,7 +22,6 @@ from .trace import Action, Trace
 from .typed import step_label
 
 #: How much is done, and of how much. It may raise to stop the work.
-Progress = Callable[[int, int], object]
 
 #: A panel is not tried for the best step unless twice its results' separate bits would make it so.
 _SYNERGY = 2
@@ -90,7 +90,7 @@ class _Prices:
         return [self._found[group] for group in groups]
 
 
-def replay(trace: Trace, score: Score, progress: Progress = lambda *_: None) -> tuple[Frame, ...]:
+def replay(trace: Trace, score: Score, progress: Progress = no_progress) -> tuple[Frame, ...]:
     log, frames = trace.log, list[Frame]()
     actions = {action.number: action for action in trace.actions}
     answered = {e.event.order for e in log.entries if isinstance(e.event, ev.SimulatedResult)}

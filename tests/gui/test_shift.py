@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QTextBrowser, QWidget
 
 import hdsb
 from hdsb.case import events as ev
+from hdsb.exchange import fhir_export, report
 from hdsb.exchange.report import Line, Section
 from hdsb_gui import printing
 from hdsb_gui.theme import Tone
@@ -165,3 +166,16 @@ def test_no_page_of_a_report_ends_with_a_heading(qapp, monkeypatch):
     for count in range(50, 75):
         printing.as_pdf([Section("Findings", (Line("A"),) * count), Section("End", (Line("B"),))])
     assert (any(stranded[::2]), any(stranded[1::2])) == (True, False)
+
+
+def test_a_networks_caveat_stands_by_its_figures_wherever_they_go(user, alarm, tmp_path):
+    case = user.start(hdsb.load("acute-care"))
+    user.enter("fever yes")
+    caveat = user.window.differential.caveat
+    assert caveat.isVisible()
+    assert caveat.text().startswith("Synthetic data")
+    assert caveat.text() in report.as_text(report.handover(case.log, case.now))
+    fhir_export.export_bundle(case.log, case.now, tmp_path / "case.json")
+    assert caveat.text() in (tmp_path / "case.json").read_text("utf-8")
+    user.start(alarm)
+    assert not caveat.isVisible()

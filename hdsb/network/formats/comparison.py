@@ -33,6 +33,7 @@ _NODE_FIELDS = {
 }
 _NETWORK_FIELDS = {
     "scope": "who it is for",
+    "caveat": "its caveat",
     "not_covered": "the emergencies that it does not cover",
     "complaints": "its presenting complaints",
     "source": "where its numbers came from",

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QProgressBar
 from hdsb import HdsbError
 from hdsb.progress import Progress
 
-from ..worker import Worker
+from .worker import Worker
 
 _NUMBERS = count()
 
