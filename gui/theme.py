@@ -70,6 +70,7 @@ def apply_scheme(scheme: str) -> None:
         edged.setColor(role.Window, QColor("#5f6875"))
     for kind in ("QLineEdit", "QPlainTextEdit", "QTableView"):
         QApplication.setPalette(edged, kind)  # type: ignore[arg-type]
+    QApplication.setPalette(palette, "QHeaderView")  # type: ignore[arg-type]
     QApplication.setPalette(outlined(palette), "QMenu")  # type: ignore[arg-type]
     QToolTip.setPalette(palette)
 

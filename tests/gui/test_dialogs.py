@@ -1,11 +1,10 @@
 """What holds for every dialog and list."""
 
 import pytest
+from PySide6.QtWidgets import QLineEdit
 
-import hdsb
 from hdsb_gui.dialogs import Dialog, TextDialog
 from hdsb_gui.lists import ItemList
-from hdsb_gui.value_dialogs import ValueDialog
 from hdsb_gui.widgets import Text
 
 
@@ -27,11 +26,10 @@ def test_enter_presses_the_button_that_has_the_focus(user, tabs, expected):
 
 
 def test_a_dialog_is_as_wide_as_its_fields(user):
-    case = user.start(hdsb.load("chest-pain"))
-    dialog = ValueDialog(user.window, user.window.desk, case, ["temperature"])
-    dialog.open()
+    field = QLineEdit(minimumWidth=700)
+    Dialog(user.window, "Enter a value", field).open()
     user.settle()
-    assert dialog.rect().contains(dialog.values["temperature"].geometry())
+    assert user.dialog.rect().contains(field.geometry())
 
 
 def test_a_dialog_is_no_taller_than_its_words(user):
