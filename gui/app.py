@@ -26,6 +26,7 @@ from hdsb.ward.site import load_site
 from hdsb.ward.workstation import Workstation
 
 from .dialogs import Dialog
+from .housekeeping import share_one_heap
 from .unexpected import FaultReporter
 from .widgets import Text
 from .window import Window
@@ -113,6 +114,7 @@ def start_qt(libraries: str = "") -> Application:
             # Qt aborts as soon as this returns.
             os._exit(2)
 
+    share_one_heap()
     qInstallMessageHandler(on_message)
     app = Application(["hdsb"])
     qInstallMessageHandler(None)

@@ -1,6 +1,6 @@
 """What the user can do with whole cases: start, close, delete, report, exchange and set up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -93,13 +93,16 @@ class CaseCommands:
         ask_first(self._window, "Delete the case", question, "Delete", delete)
 
     def reveal(self) -> None:
-        case = self._commands.case
-        found = (
-            ", ".join(hidden_diagnoses(case.log, case.now)) or "none of this network's diagnoses"
-        )
-        Dialog(
-            self._window, "The hidden patient", Text(f"The simulated patient has: {found}.")
-        ).open()
+        case, desk = self._commands.case, self._desk
+
+        def show(found: Sequence[str]) -> None:
+            if case is desk.current:
+                has = ", ".join(found) or "none of this network's diagnoses"
+                words = Text(f"The simulated patient has: {has}.")
+                Dialog(self._window, "The hidden patient", words).open()
+
+        job = partial(hidden_diagnoses, case.log, case.now)
+        desk.background.ask("reveal", job, show, desk.report)
 
     def copy_handover(self) -> None:
         case, desk = self._commands.case, self._desk

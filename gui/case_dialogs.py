@@ -44,17 +44,18 @@ class NewCaseDialog(Dialog):
         self.scope.setMinimumHeight(6 * self.scope.fontMetrics().height())
         self.scope.setAlignment(Qt.AlignmentFlag.AlignTop)
         browse = button("Open a network file…", self.networks.browse)
-        if kind is Kind.PATIENT:
-            title = "New patient case"
-            who = ("Name", self.name), ("Record number", self.record)
-            fields = form(
-                *who, ("Network", self.networks), ("Presenting complaint", self.complaints)
-            )
-        else:
-            title = "New simulation"
-            self.seed.setToolTip("The same seed gives the same hidden patient.")
-            fields = form(("Network", self.networks), ("Seed", self.seed))
-        fields.insertRow(fields.rowCount() - 1, "", browse)
+        self.seed.setToolTip("The same seed gives the same hidden patient.")
+        patient = kind is Kind.PATIENT
+        fields = form(
+            ("Name", self.name),
+            ("Record number", self.record),
+            ("Network", self.networks),
+            ("Presenting complaint", self.complaints),
+            ("Seed", self.seed),
+            hidden=[self.seed] if patient else [self.name, self.record, self.complaints],
+        )
+        fields.insertRow(3, "", browse)
+        title = "New patient case" if patient else "New simulation"
         super().__init__(parent, title, fields, self.scope, confirm="Start")
         self.setTabOrder(self.networks, browse)
         self.widen(560)

@@ -1,6 +1,6 @@
 """The shape that all dialogs share, and the simplest of them. None blocks the event loop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -35,7 +35,7 @@ class Dialog(QDialog):
         self.error = Text(tone=Tone.RED)
         self.error.hide()
         self.buttons = QDialogButtonBox()
-        self.confirm = button(confirm or "Close", self.submit)
+        self.confirm = button(confirm or "Close", lambda: self.isVisible() and self.submit())
         self.buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         if confirm:
             self.cancel = button("Cancel", self.reject)
@@ -84,13 +84,16 @@ def line_edit(name: str, text: str = "", placeholder: str = "") -> QLineEdit:
     return edit
 
 
-def form(*fields: tuple[str, QWidget]) -> QFormLayout:
+def form(*fields: tuple[str, QWidget], hidden: Collection[QWidget] = ()) -> QFormLayout:
+    """A field that does not apply is `hidden`. With no parent, any thread might destroy it."""
     layout = QFormLayout()
     for name, field in fields:
         label = Text(literal(name), wrap=False, most=50)
         label.setBuddy(field)
         field.setAccessibleName(name)
         layout.addRow(label, field)
+        if field in hidden:
+            layout.setRowVisible(field, False)
     return layout
 
 

@@ -17,6 +17,7 @@ _A_LIBRARY = 30
 #: About 3 MB of Python's objects.
 _WORTH_A_SWEEP = 30_000
 _TICKS_BETWEEN_TRIMS = 5
+_M_ARENA_MAX = -8
 
 
 class Housekeeping(QObject):
@@ -40,14 +41,19 @@ class Housekeeping(QObject):
             self._modules, self._blocks = len(sys.modules), sys.getallocatedblocks()
         elif self._ticks >= _TICKS_BETWEEN_TRIMS:
             self._ticks = 0
-            _return_free_memory()
+            # glibc keeps what has been freed, unless asked.
+            _ask_glibc("malloc_trim", 0)
         elif sys.getallocatedblocks() - self._blocks >= _WORTH_A_SWEEP:
             gc.collect()
             # What it has freed is returned next.
             self._blocks, self._ticks = sys.getallocatedblocks(), _TICKS_BETWEEN_TRIMS
 
 
-def _return_free_memory() -> None:
-    """glibc keeps what each thread has freed, unless asked."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+def share_one_heap() -> None:
+    """Call it before any thread starts. glibc trims the top of its first heap alone."""
+    _ask_glibc("mallopt", _M_ARENA_MAX, 1)
+
+
+def _ask_glibc(function: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (call := getattr(ctypes.CDLL(None), function, None)):
+        call(*arguments)

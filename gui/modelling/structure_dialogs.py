@@ -93,14 +93,16 @@ class AddStateDialog(EditDialog):
         options = [(state, node.state_label(state)) for state in node.states]
         split = [("", "the state whose range it splits")] if node.measure else []
         self.like = choice([*split, *options], "" if split else node.normal or "")
-        fields: list[tuple[str, QWidget]] = [("Name", self.name)]
-        if node.measure:
-            self.start.setPlaceholderText(node.measure.wanted)
-            fields.append(("Its range starts at", self.start))
-        if document.network.children[node.id]:
-            fields.append(("On the children it acts like", self.like))
+        self.start.setPlaceholderText(node.measure.wanted if node.measure else "")
+        applies = {self.start: node.measure, self.like: document.network.children[node.id]}
+        fields = form(
+            ("Name", self.name),
+            ("Its range starts at", self.start),
+            ("On the children it acts like", self.like),
+            hidden=[field for field, wanted in applies.items() if not wanted],
+        )
         note = Text(f"A new state of {node.label} starts with probability 0.", Tone.GREY, most=300)
-        super().__init__(parent, document, "Add a state", form(*fields), note, confirm="Add")
+        super().__init__(parent, document, "Add a state", fields, note, confirm="Add")
 
     def edit(self) -> tuple[str, Edit]:
         node, name, like = self._node, self.name.text(), self.like.currentData() or None

@@ -7,6 +7,7 @@ fixes the user's choices, but threads, clocks and the patients that HDSB draws s
 runs. It is offscreen unless QT_QPA_PLATFORM says otherwise.
 """
 
+import json
 import os
 import pickle
 import subprocess
@@ -23,6 +24,7 @@ from tests.benchmarks.endurance_record import Outcome, Sample
 from tests.clinic import disease, network_of, sign
 from tests.learning.clinic_table import drawn_rows, flu_rows, saved
 
+SCREEN = {"name": "ward", "x": 0, "y": 0, "width": 1366, "height": 768}
 LONGEST_MS = 100
 #: The first fifth of a run loads libraries. Of the rest, the second half may hold this much more.
 MOST_GROWTH = 0.05
@@ -33,7 +35,10 @@ def endure(count: int, seed: int) -> Outcome:
     with tempfile.TemporaryDirectory(prefix="hdsb-endurance-") as name:
         folder = Path(name)
         lay_out(folder / "files")
-        settings = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
+        (screen := folder / "screen.json").write_text(json.dumps({"screens": [SCREEN]}))
+        settings = os.environ.copy()
+        if settings.get("QT_QPA_PLATFORM", "offscreen") == "offscreen":
+            settings["QT_QPA_PLATFORM"] = f"offscreen:configfile={screen}"
         # Qt's file dialog keeps its history in the user's own settings.
         settings |= {"HDSB_HOME": str(folder / "home"), "XDG_CONFIG_HOME": str(folder / "config")}
         module = "tests.benchmarks.endurance_run"

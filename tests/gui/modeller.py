@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 import hdsb
-from tests.gui.user import LEFT, User, flush
+from tests.gui.user import LEFT, User, flush, orphans
 
 
 class Modeller(User):
@@ -50,6 +50,7 @@ class Modeller(User):
             if not QApplication.activePopupWidget():
                 self.front.activateWindow()
             flush()
+        assert not orphans()
 
     def press(self, text):
         """A button by its accessible name or its text."""

@@ -4,7 +4,14 @@ import time
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QPushButton
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMainWindow,
+    QPushButton,
+)
 
 import hdsb
 from hdsb.case.case import wall_clock
@@ -15,12 +22,23 @@ from hdsb.ward.workstation import Workstation
 from hdsb_gui.window import Window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+_POPUP = Qt.WindowType.Popup
 
 
 def flush():
     """Each level of nested layouts takes a turn of the event loop, and painting one more."""
     for _ in range(6):
         QApplication.processEvents()
+
+
+def orphans():
+    """Widgets that only Python owns. A collection on a worker's thread could destroy them there."""
+    loose = (widget for widget in QApplication.topLevelWidgets() if widget.parent() is None)
+    return [
+        f"{type(widget).__name__} {widget.accessibleName()}"
+        for widget in loose
+        if not isinstance(widget, QMainWindow | QDialog) and widget.windowType() != _POPUP
+    ]
 
 
 class User:
@@ -70,6 +88,7 @@ class User:
         if not QApplication.activePopupWidget():
             (self.dialog or self.window).activateWindow()
         flush()
+        assert not orphans()
 
     def start(self, network, name="Test Patient", kind=hdsb.Kind.PATIENT):
         """A short cut past the dialogs, which have their own tests."""
