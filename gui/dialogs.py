@@ -35,7 +35,7 @@ class Dialog(QDialog):
         self.error = Text(tone=Tone.RED)
         self.error.hide()
         self.buttons = QDialogButtonBox()
-        self.confirm = button(confirm or "Close", lambda: self.isVisible() and self.submit())
+        self.confirm = button(confirm or "Close", self._confirmed)
         self.buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         if confirm:
             self.cancel = button("Cancel", self.reject)
@@ -52,6 +52,11 @@ class Dialog(QDialog):
 
     def submit(self) -> None:
         self.accept()
+
+    def _confirmed(self) -> None:
+        # Work in the background may have closed the dialog between the press and the release.
+        if self.isVisible():
+            self.submit()
 
     def refuse(self, error: HdsbError | str) -> None:
         """Say what is wrong, and keep all that was typed."""

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from ..network import Network, Node, Role
+from ..network.derived import per_network
 from ..network.names import fold
 from .context import Context
 from .lexicon import Lexicon, Sense
@@ -56,7 +56,7 @@ def denied_state(node: Node) -> str | None:
     return node.state("no") if node.is_yes_or_no else node.normal
 
 
-@lru_cache(maxsize=8)
+@per_network(2)
 def links_of(network: Network, reader: Reader) -> Links:
     """A node is matched by its label, or failing that by an alias or id, or else by its code."""
     # Naming a diagnosis must not make it evidence.

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from ..case.events import Support
 from ..case.packing import pack_network
 from ..errors import FileError, HdsbError, TooLargeError
 from ..network import Network
+from ..network.derived import per_network
 from ..network.names import fold
 from ..progress import Progress, no_progress
 from ..reasoning.wording import printable
@@ -148,7 +148,7 @@ def _result(path: Path, trace: Trace) -> Result:
     )
 
 
-@lru_cache(maxsize=64)
+@per_network(64)
 def _version(network: Network, script: bytes, brief: bytes) -> bytes:
     """What tells two scenarios of one title apart: the network, patient, marks or budget."""
     opened = open_brief(brief)

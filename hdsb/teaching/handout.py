@@ -21,6 +21,7 @@ from ..case.play import REFUSED
 from ..errors import BadValueError, CaseError, FileError, HdsbError
 from ..files import MEGABYTE, read_bytes, write_bytes
 from ..network import Network
+from ..network.derived import per_network
 from ..network.names import fold, quote
 from ..reasoning.wording import printable
 from ..ward.script import script_of
@@ -182,7 +183,7 @@ def _read[T](path: Path, kind: str, form: type[T]) -> T:
         raise FileError("it is damaged.") from None
 
 
-@lru_cache(maxsize=8)
+@per_network()
 def _sealed(network: Network) -> bytes:
     return seal(pack_network(network))
 

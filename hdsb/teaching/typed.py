@@ -1,12 +1,12 @@
 """Findings, steps and diagnoses as an educator or a learner types and reads them."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
 from ..case import Case, Kind
 from ..case.typed import read_typed
 from ..errors import BadValueError, HdsbError, UnknownNameError
 from ..network import Diagnosis, Network, Node, Stage
+from ..network.derived import per_network
 from ..network.names import fold, quote
 from ..reasoning.wording import listing
 from .scenario import CALL_FOR_HELP, Value
@@ -17,7 +17,7 @@ def step_label(network: Network, nodes: tuple[str, ...]) -> str:
     return (node.panel or node.label) if node else CALL_FOR_HELP
 
 
-@lru_cache(maxsize=8)
+@per_network()
 def every_step(network: Network) -> tuple[tuple[str, ...], ...]:
     """The results of each question, examination and order, in that order and then by name."""
     steps = {network.ordered_with(node.id) for node in network.nodes.values() if node.observable}
