@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 
 from ..case import Case
@@ -17,7 +17,7 @@ from .lexicon import Span
 from .links import Condition, Link, Links
 from .mentions import LIMITED, Mention
 from .values import ONSET, Value, units_for
-from .vocabulary import Kind, Measured, Vocabulary
+from .vocabulary import PAIN, Kind, Measured, Vocabulary
 
 REMARKS = {
     Context.RESOLVED: "The text says that it has resolved.",
@@ -27,7 +27,6 @@ REMARKS = {
     Context.OTHER_PERSON: "The text says it of someone else.",
 }
 _UNSETTLED = "The text does not settle this."
-_PAIN = "Pain"
 
 
 class Weight(IntEnum):
@@ -74,27 +73,6 @@ class TermClaims:
         touched = (link for term, _ in self._said for link in links.by_term.get(term, ()))
         self.claims = [c for link in dict.fromkeys(touched) for c in self._claim(link)]
 
-    def left_over(self, mentions: Sequence[Mention], values: Sequence[Value]) -> Iterator[Mention]:
-        """Those that no node does justice to. `values` are the values that nodes took.
-
-        Where the case has a pain, "the pain" is that one, if a node took what is said of it.
-        """
-        lineage = self._vocabulary.lineage
-        pains = [
-            finding.node.label
-            for name, finding in self._case.state.findings.items()
-            if finding.abnormal and any(_PAIN in lineage[t] for t in self._links.terms_of(name))
-        ]
-        described = _PAIN in {*(m.about for m in self.used), *(v.about for v in values)}
-        bare = {m for m in mentions if m.term == _PAIN and m.context is Context.PRESENT}
-        for mention in mentions:
-            if mention in self.used:
-                continue
-            if not (pains and mention in bare):
-                yield mention
-            elif not described or len(bare) > 1:
-                yield replace(mention, doubt=f"The case has {pains[0]}. Is this another pain?")
-
     def _claim(self, link: Link) -> Iterator[Claim]:
         node, pains = link.node, self._gate_pains(link.node)
         found = [self._meeting(condition, pains) for condition in link.conditions]
@@ -134,7 +112,7 @@ class TermClaims:
             for mention in self._said.get((term, present), ())
             if not (wanted and mention.about)
             or not wanted.isdisjoint(lineage[mention.about])
-            or (mention.about == _PAIN and not about)
+            or (mention.about == PAIN and not about)
         ]
 
     def _gate_pains(self, node: Node) -> set[str]:
@@ -143,7 +121,7 @@ class TermClaims:
         own = links.terms_of(node.id)
         while node.gate:
             terms = links.terms_of(node.gate)
-            pains = {term for term in terms if _PAIN in vocabulary.lineage[term]}
+            pains = {term for term in terms if PAIN in vocabulary.lineage[term]}
             if pains:
                 return set() if all(pains & vocabulary.lineage[term] for term in own) else pains
             node = links.network.nodes[node.gate]
@@ -179,7 +157,7 @@ def is_of_the_complaint(value: Value, links: Links, vocabulary: Vocabulary) -> b
     complaints = {term for node in links.network.about.complaints for term in links.terms_of(node)}
     if value.measure != ONSET or not value.about or not complaints:
         return True
-    return value.about == _PAIN or not complaints.isdisjoint(vocabulary.lineage[value.about])
+    return value.about == PAIN or not complaints.isdisjoint(vocabulary.lineage[value.about])
 
 
 def _readings(

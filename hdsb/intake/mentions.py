@@ -8,7 +8,7 @@ from .compose import Composer
 from .context import Context, Setting
 from .layout import Layout
 from .lexicon import Piece, Span
-from .vocabulary import Kind, Vocabulary, items
+from .vocabulary import PAIN, Kind, Vocabulary, items
 
 AMBIGUOUS = "The list can be read either way."
 LIMITED = "It is denied only in part."
@@ -245,6 +245,6 @@ def _without_vague(found: Sequence[Mention], vocabulary: Vocabulary) -> list[Men
         if mention.context in (Context.PRESENT, Context.RESOLVED)
         for broader in vocabulary.lineage[mention.term] - {mention.term}
         # An itchy rash is coded as a rash, so its itch is still news.
-        if broader == "Pain" or len(items(vocabulary.terms[mention.term].is_a)) == 1
+        if broader == PAIN or len(items(vocabulary.terms[mention.term].is_a)) == 1
     }
     return [m for m in found if not (vocabulary.terms[m.term].vague and m.term in implied)]

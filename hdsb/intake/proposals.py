@@ -16,6 +16,7 @@ from ..errors import BadValueError
 from ..network import Node
 from ..reasoning.wording import UNSTABLE
 from ..ward.site import Site
+from .bare_pain import BarePain
 from .claims import Claim, TermClaims, Weight, is_of_the_complaint, value_claim, weigh
 from .context import Context
 from .doubts import CHANGE, LIMIT
@@ -99,10 +100,11 @@ def propose(case: Case, text: str, site: Site, *, suggestions: bool = True) -> P
     reader = reader_for(site)
     vocabulary, passage = reader.vocabulary, reader.read(text)
     links = links_of(case.network, reader)
-    terms = TermClaims(case, links, vocabulary, passage.mentions)
+    pain = BarePain(case, links, passage)
+    terms = TermClaims(case, links, vocabulary, pain.mentions)
     measured = [
         value
-        for value in passage.values
+        for value in pain.values
         if value.measure in links.measured and is_of_the_complaint(value, links, vocabulary)
     ]
     values = [
@@ -121,7 +123,7 @@ def propose(case: Case, text: str, site: Site, *, suggestions: bool = True) -> P
     found = _settled(case, [*claims, *named])
     # A fever that was read from "T 39" is no second finding, and nor is a word of a node's name.
     covered = _Spans(claim.spans[0] for claim in (*named, *values) if claim.node.observable)
-    left = [m for m in terms.left_over(passage.mentions, measured) if not covered.overlap(m.span)]
+    left = [m for m in pain.left_over(terms.used, measured) if not covered.overlap(m.span)]
     found += _outside_terms(case, vocabulary, left)
     unknown_values = [v for v in passage.values if not (v.about or covered.overlap(v.span))]
     found += _outside_values(case, vocabulary, unknown_values)

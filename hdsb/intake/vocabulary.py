@@ -20,6 +20,9 @@ _MOST_WORDS, _MOST_FORMS = 12, 500
 #: Items between commas, or an array of them.
 Listed = str | tuple[str, ...]
 
+#: The term that every pain is a kind of.
+PAIN = "Pain"
+
 
 class Kind(StrEnum):
     """The values are the tables of a vocabulary file."""

@@ -211,10 +211,30 @@ def test_a_pain_with_no_site_is_the_pain_that_the_case_has(text, label):
     assert not case.assess().look_outside
 
 
-@pytest.mark.parametrize("text", ["the pain is back", "pain is sharp. Also pain in the pinna"])
-def test_a_pain_that_may_be_another_is_put_to_the_user(text):
-    (pain,) = (p for p in with_chest_pain(text)[1] if p.label == "Pain")
+def test_a_pain_of_which_nothing_is_said_is_put_to_the_user():
+    (pain,) = with_chest_pain("the pain is back")[1]
     assert (pain.ticked, pain.remark) == (False, "The case has Chest pain. Is this another pain?")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Pain is tearing and in the abdomen",
+        "pain is sharp, mostly in the right calf",
+        "pain in the left side for 2 hours",
+        "sudden pain in the wound",
+        "a different pain, sudden onset",
+        "new pain, sudden",
+        "pain is sharp. Also pain in the pinna",
+        "ألم مفاجئ في الجرح",
+    ],
+)
+def test_a_pain_that_may_be_elsewhere_warns_and_says_nothing_of_the_chest_unasked(text):
+    case, found = with_chest_pain(text)
+    accept(case, found)
+    assert [p.remark for p in found if p.node] == ["The case has Chest pain. Is this another pain?"]
+    assert len(case.state.findings) == 1
+    assert case.assess().look_outside
 
 
 def test_a_pain_elsewhere_or_in_a_case_with_none_is_still_outside_the_network():
