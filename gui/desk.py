@@ -22,8 +22,8 @@ _RETRY_SECONDS = 30
 
 class Desk(QObject):
     switched = Signal()
-    #: Whether another case is on its way to the screen, so that this one must take no entry.
-    opening = Signal(bool)
+    #: The case that was `opening` is on screen.
+    arrived = Signal()
     #: A case has new events.
     case_changed = Signal(object)
     #: Time has passed, or something that the header and the banners sum up has changed.
@@ -56,6 +56,10 @@ class Desk(QObject):
     @property
     def idle(self) -> bool:
         return self.agents.idle and self.background.idle and not self._to_load
+
+    @property
+    def opening(self) -> bool:
+        return "open" in self.background.channels
 
     @property
     def _loading(self) -> bool:
@@ -131,27 +135,25 @@ class Desk(QObject):
 
     def show_case(self, case: Case | None) -> None:
         self.background.drop("open")
-        self.opening.emit(False)
-        self.current = case
-        self.station.patients.advised = frozenset([case.id] if case else [])
-        if case:
-            self.attempt(lambda: case.use_terms(self.station.site.terms(case.network)))
-            self._watch(case)
-            self.run_ward(case)
-        self.switched.emit()
-        self.ticked.emit()
+        self._show(case)
 
     def open(self, case_id: str) -> None:
-        """Show a stored case. If its network must be unpacked first, that is `opening`."""
+        """Show a stored case. While its network is unpacked, no case is on screen."""
+        awaited = False
+
+        def show() -> None:
+            self.show_case(self.station.open(case_id))
+            if awaited:
+                self.arrived.emit()
 
         def failed(error: HdsbError) -> None:
-            self.opening.emit(False)
+            self.show_case(self.current)
             self.report(error)
 
         self.background.drop("open")
-        self._prepare("open", case_id, lambda: self.show_case(self.station.open(case_id)), failed)
-        if "open" in self.background.channels:
-            self.opening.emit(True)
+        self._prepare("open", case_id, show, failed)
+        if awaited := self.opening:
+            self._show(None)
 
     def open_most_pressing(self) -> None:
         """Show the first open case of the list, or none."""
@@ -169,6 +171,16 @@ class Desk(QObject):
 
     def run_ward(self, case: Case) -> None:
         self._run(self.station.ward_of(case))
+
+    def _show(self, case: Case | None) -> None:
+        self.current = case
+        self.station.patients.advised = frozenset([case.id] if case else [])
+        if case:
+            self.attempt(lambda: case.use_terms(self.station.site.terms(case.network)))
+            self._watch(case)
+            self.run_ward(case)
+        self.switched.emit()
+        self.ticked.emit()
 
     def _run(self, ward: Ward) -> None:
         # The queue can be worked out only once every order in it is known.

@@ -39,6 +39,8 @@ class Dialog(QDialog):
         self.buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         if confirm:
             self.cancel = button("Cancel", self.reject)
+            # Enter on Cancel must never confirm.
+            self.cancel.setAutoDefault(True)
             self.buttons.addButton(self.cancel, QDialogButtonBox.ButtonRole.RejectRole)
         self._column = column(*parts, self.error, self.buttons, parent=self, margin=_MARGIN)
         self._column.setSpacing(9)

@@ -119,6 +119,8 @@ class _Button(QPushButton):
 
 def button(text: str, pressed: Callable[[], object], hint: str = "") -> QPushButton:
     made = _Button(text)
+    # A click or the program may leave the focus here, and Enter must not then press it unmeant.
+    made.setAutoDefault(False)
     made.setToolTip(tip(hint))
     made.clicked.connect(lambda: pressed())
     return made

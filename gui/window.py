@@ -30,6 +30,7 @@ from .orders_view import OrdersView
 from .presenter import Presenter, Shown
 from .read_ahead import ReadAhead
 from .teaching.menu import Teaching
+from .waiting_page import WaitingPage
 from .welcome import Welcome
 from .widgets import column, fit_screen
 
@@ -63,7 +64,7 @@ class Window(DropWindow):
         self.menus = MenuBar(self)
         self.presenter.changed.connect(self._present)
         self.desk.switched.connect(self._switched)
-        self.desk.opening.connect(self._opening)
+        self.desk.arrived.connect(lambda: self._waiting.hand_over(self.findings.entry))
         self.modelling = Modelling(self)
         self.teaching = Teaching(self)
         self.read_ahead = ReadAhead(self)
@@ -127,7 +128,9 @@ class Window(DropWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self._panes)
-        self._body = body = QWidget()
+        self._waiting = WaitingPage(lambda: self.desk.show_case(None))
+        self._pages.addWidget(self._waiting)
+        body = QWidget()
         column(self.header, self.banners, self._pages, parent=body, margin=6).setStretch(2, 1)
         self.setCentralWidget(body)
         # No patient's name here: a window's title ends up in task bars and system logs.
@@ -139,17 +142,12 @@ class Window(DropWindow):
         # A menu that was opened on one patient must not act on the next.
         while popup := QApplication.activePopupWidget():
             popup.close()
-        self._pages.setCurrentWidget(self._panes if self.desk.current else self.welcome)
-        self._focus_first()
-
-    def _opening(self, under_way: bool) -> None:
-        # What is typed ahead for the next patient must not reach this one.
-        if self._body.isEnabled() == under_way:
-            self._body.setDisabled(under_way)
-            self._focus_first()
-
-    def _focus_first(self) -> None:
-        (self.findings.entry if self.desk.current else self.welcome.example).setFocus()
+        if self.desk.opening:
+            self._pages.setCurrentWidget(self._waiting)
+            self._waiting.begin()
+        else:
+            self._pages.setCurrentWidget(self._panes if self.desk.current else self.welcome)
+            (self.findings.entry if self.desk.current else self.welcome.example).setFocus()
 
     def _present(self, shown: Shown) -> None:
         views = self.header, self.banners, self.findings, self.orders

@@ -21,8 +21,6 @@ from .scenario import Verdict
 from .trace import Action, Trace
 from .typed import step_label
 
-#: How much is done, and of how much. It may raise to stop the work.
-
 #: A panel is not tried for the best step unless twice its results' separate bits would make it so.
 _SYNERGY = 2
 

@@ -4,6 +4,8 @@ import threading
 from contextlib import closing
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 import hdsb
 from hdsb.case import store as stores
@@ -34,21 +36,26 @@ def stored(name, ordered=None):
     return case.id
 
 
-def test_the_last_patient_takes_no_entry_while_the_next_is_being_opened(user, alarm, unpacking):
+def test_what_is_typed_while_a_case_opens_reaches_it_whole(user, alarm, unpacking):
     first = user.start(alarm)
+    user.enter("cvp low")
     user.window.desk.open(stored("Next"))
-    user.type("cvp low\r")
-    assert (user.case, first.state.findings) == (first, {})
+    assert user.case is None
+    for keys in ("Ctrl+Z", "Ctrl+W"):
+        QTest.keySequence(user.window.windowHandle(), keys)
+    user.type("SOB yes\rsmoker n")
     unpacking.set()
     user.settle()
+    user.enter("o")
+    assert (list(first.state.findings), first.state.closed) == (["CVP"], False)
     assert user.case.state.name == "Next"
-    user.enter("smoker yes")
-    assert len(user.case.state.findings) == 1
+    assert [finding.state for finding in user.case.state.findings.values()] == ["yes", "no"]
 
 
 def test_a_case_that_arrives_late_does_not_replace_one_chosen_since(user, alarm, unpacking):
     first = user.start(alarm)
     user.window.desk.open(stored("Next"))
+    user.type("bp low\r")
     user.window.desk.open(first.id)
     unpacking.set()
     user.settle()
@@ -57,8 +64,17 @@ def test_a_case_that_arrives_late_does_not_replace_one_chosen_since(user, alarm,
     assert list(first.state.findings) == ["CVP"]
 
 
-def test_a_damaged_network_is_named_and_the_case_on_screen_works_on(user, alarm):
-    first, damaged = user.start(alarm), stored("Next")
+def test_escape_stops_a_case_from_opening(user, unpacking):
+    user.window.desk.open(stored("Next"))
+    QTest.keyClick(user.window.windowHandle(), Qt.Key.Key_Escape)
+    unpacking.set()
+    user.settle()
+    assert user.case is None
+    assert user.window.welcome.isVisible()
+
+
+def test_a_damaged_network_is_named_and_no_other_patient_takes_its_place(user, alarm):
+    _, damaged = user.start(alarm), stored("Next")
     user.window.desk.station.store._db.execute(
         "UPDATE networks SET content = '{' WHERE digest = (SELECT network FROM cases WHERE id = ?)",
         (damaged,),
@@ -66,8 +82,7 @@ def test_a_damaged_network_is_named_and_the_case_on_screen_works_on(user, alarm)
     user.window.desk.open(damaged)
     user.settle()
     assert "The case could not be opened" in user.banners
-    user.enter("cvp low")
-    assert list(first.state.findings) == ["CVP"]
+    assert user.window.welcome.isVisible()
 
 
 def test_pending_orders_are_picked_up_without_holding_the_window(user, unpacking):
