@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QEventLoop, QIODevice, QMarginsF, QPointF, QRectF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -33,6 +33,8 @@ def as_pdf(
 
     `picture` goes after the first section, at the width of the page.
     """
+    # A long document starts a timer, for which a worker's thread needs the dispatcher of a loop.
+    QEventLoop()
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -84,6 +86,8 @@ def _keep_headings_with_their_lines(document: QTextDocument) -> None:
     """Without its heading, a closed risk at the top of a page could pass for a diagnosis."""
 
     def page_of(block: QTextBlock) -> float:
+        # Qt lays a long text out lazily, and crashes on a line that it has not reached.
+        document.pageCount()
         top = document.documentLayout().blockBoundingRect(block).top()
         return (top + block.layout().lineAt(0).y()) // document.pageSize().height()
 

@@ -1,5 +1,7 @@
 """What a clinician meets in a shift, on a small screen and with no mouse."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QApplication, QLineEdit, QTextBrowser, QWidget
@@ -166,6 +168,14 @@ def test_no_page_of_a_report_ends_with_a_heading(qapp, monkeypatch):
     for count in range(50, 75):
         printing.as_pdf([Section("Findings", (Line("A"),) * count), Section("End", (Line("B"),))])
     assert (any(stranded[::2]), any(stranded[1::2])) == (True, False)
+
+
+def test_a_report_of_many_pages_is_printed_whole_on_a_workers_thread(qapp, qtlog):
+    sections = [Section(f"Part {i}", (Line("word " * 20),) * 7) for i in range(60)]
+    with ThreadPoolExecutor() as pool:
+        pdf = pool.submit(printing.as_pdf, sections).result()
+    assert pdf.count(b"/Type /Page\n") >= 8
+    assert not qtlog.records
 
 
 def test_a_networks_caveat_stands_by_its_figures_wherever_they_go(user, alarm, tmp_path):
