@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from hdsb import Case, Kind
 from hdsb.case import Log
 from hdsb.case import events as ev
-from hdsb.case.packing import SUFFIX, export_case, import_case
+from hdsb.case.packing import SUFFIX, export_case, import_case, pack_network
 from hdsb.case.policies import chosen
 from hdsb.exchange import fhir_export, fhir_import, report
 from hdsb.files import write_bytes
@@ -135,7 +135,14 @@ class CaseCommands:
 
     def import_from(self, path: Path) -> None:
         desk = self._desk
-        desk.background.ask(f"import {path}", lambda: import_case(path), desk.start, desk.report)
+
+        def read() -> Case:
+            case = import_case(path)
+            # Storing it would otherwise do this on the GUI thread.
+            pack_network(case.network)
+            return case
+
+        desk.background.ask(f"import {path}", read, desk.start, desk.report)
 
     def import_results(self) -> None:
         case, desk = self._commands.case, self._desk

@@ -5,13 +5,14 @@ A scope is a rising tuple of variable numbers. A table over it is flat, last var
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..network import Array
+from ..network.derived import cached_method
 from .products import product
 
 Scope = tuple[int, ...]
@@ -182,8 +183,8 @@ class Scopes:
 
     def __init__(self, sizes: Sequence[int]) -> None:
         self.sizes = tuple(sizes)
-        self.projection = lru_cache(_CACHED_PLANS)(self._projection)
-        self.crossing = lru_cache(_CACHED_PLANS)(self._crossing)
+        self.projection = cached_method(self._projection, _CACHED_PLANS)
+        self.crossing = cached_method(self._crossing, _CACHED_PLANS)
 
     def shape(self, scope: Sequence[int]) -> tuple[int, ...]:
         return tuple([self.sizes[variable] for variable in scope])

@@ -3,12 +3,13 @@
 import gzip
 import re
 from collections.abc import Collection, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from importlib import resources
 from typing import NamedTuple
 
 import msgspec
 
+from ..network.derived import cached_method
 from .tokens import is_arabic, written_words
 
 #: Prepositions, and the dialects' marks of the present tense, each with what takes its place.
@@ -58,7 +59,7 @@ class Words:
         for word in sorted(known):
             if len(word) >= (5 if is_arabic(word) else 4):
                 self._by_initial.setdefault(word[0], []).append(word)
-        self.forms = lru_cache(maxsize=50_000)(self._forms)
+        self.forms = cached_method(self._forms, 50_000)
 
     def _forms(self, word: str, written: str) -> tuple[Form, ...]:
         """Likeliest first. `word` is `written`, normalised."""

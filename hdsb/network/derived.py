@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial, wraps
+from types import MethodType
 from typing import Any, cast
+from weakref import proxy
 
 from .network import Network
 
@@ -26,6 +28,15 @@ def per_network[F: Callable[..., Any]](most: int = 1) -> Callable[[F], F]:
         return cast(F, remembered)
 
     return decorate
+
+
+def cached_method[F: Callable[..., Any]](method: F, most: int) -> F:
+    """A cache for the method's own object to keep. It does not keep that object alive.
+
+    With no cycle, a dropped engine is freed at once, and not in a long pause of the collector.
+    """
+    bound = cast(MethodType, method)
+    return cast(F, lru_cache(most)(partial(bound.__func__, proxy(bound.__self__))))
 
 
 @lru_cache(MOST_NETWORKS)

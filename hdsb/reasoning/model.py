@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from ..errors import TooLargeError
 from ..inference import Beliefs, Engine
 from ..network import Array, Network
-from ..network.derived import per_network
+from ..network.derived import cached_method, per_network
 from .blocks import Blocks
 from .hypotheses import abnormal_findings, suspected_nodes
 
@@ -50,8 +49,8 @@ class Model:
         self.rows = tuple(node.id for node in nodes)
         self.blocks = Blocks.of(len(node.states) for node in nodes)
         self.diagnosis_rows = np.flatnonzero([s != n.normal for n in nodes for s in n.states])
-        self._beliefs = lru_cache(maxsize=2)(lambda items: self.engine.infer(dict(items)))
-        self._outlooks = lru_cache(maxsize=1024)(self._outlook)
+        self._beliefs = cached_method(self._infer, 2)
+        self._outlooks = cached_method(self._outlook, 1024)
 
     def beliefs(self, findings: Findings) -> Beliefs:
         """Raises `ImpossibleFindingsError`. The order of the findings changes no digit."""
@@ -67,6 +66,9 @@ class Model:
 
     def stack(self, posteriors: Mapping[str, Array]) -> Array:
         return np.concatenate([np.empty(0), *(posteriors[node] for node in self.rows)])
+
+    def _infer(self, items: tuple[tuple[str, str], ...]) -> Beliefs:
+        return self.engine.infer(dict(items))
 
     def _outlook(self, items: tuple[tuple[str, str], ...]) -> Outlook:
         findings = dict(items)

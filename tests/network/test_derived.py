@@ -22,13 +22,14 @@ def test_an_answer_is_worked_out_once_for_each_network_and_argument():
     assert asked == questions
 
 
-def test_no_cache_keeps_a_network_once_enough_others_have_been_used():
+def test_no_cache_keeps_a_network_once_enough_others_have_been_used(request):
     case = new_simulation(ward_network(), seed=1)
     assert case.assess().next_steps
     gone = weakref.ref(case.network)
     del case
+    gc.disable()
+    request.addfinalizer(gc.enable)
     for _ in range(MOST_NETWORKS):
         assert gone()
         pack_network(hdsb.Network("other", list(ward_network().nodes.values())))
-    gc.collect()
     assert gone() is None
