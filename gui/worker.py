@@ -58,12 +58,14 @@ class Worker(QObject):
             self._newest.pop(channel, None)
             self._waiting.pop(channel, None)
 
-    def stop(self) -> None:
+    def stop(self, *, wait: bool = True) -> None:
+        """With `wait`, a job under way gets a moment to end. That is for when the program quits."""
         with self._wake:
             self._stopping = True
             self._newest.clear()
             self._wake.notify()
-        self._thread.join(0.3)
+        if wait:
+            self._thread.join(0.3)
 
     def _run(self) -> None:
         while True:

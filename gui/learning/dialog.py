@@ -64,7 +64,7 @@ class LearnDialog(Dialog):
         self.setup.choices_changed.connect(self._survey)
         worker = self.worker
         # The parent may be deleted while the dialog is still open.
-        self.destroyed.connect(lambda: worker.stop())
+        self.destroyed.connect(lambda: worker.stop(wait=False))
         self.setScreen(parent.screen())
         fit_screen(self, 1000, 760)
         self._turn_to(self.setup)
@@ -108,7 +108,7 @@ class LearnDialog(Dialog):
 
     def done(self, result: int) -> None:
         self.bar.stop()
-        self.worker.stop()
+        self.worker.stop(wait=False)
         super().done(result)
 
     def _ask_for_file(self) -> None:

@@ -61,7 +61,7 @@ class Document(QObject):
 
     def stop(self) -> None:
         for worker in (self._editing, self.drawing, self.analysis):
-            worker.stop()
+            worker.stop(wait=False)
 
     def report(self, error: HdsbError | str) -> None:
         self.told.emit(str(error), Tone.RED)
