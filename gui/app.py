@@ -124,5 +124,5 @@ def start_qt(libraries: str = "") -> Application:
     icon.loadFromData((resources.files("hdsb_resources") / "icon.svg").read_bytes())
     app.setWindowIcon(QIcon(icon))
     # While a worker computes, the GUI thread waits this long for its turn after each call into Qt.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     return app
