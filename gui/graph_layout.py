@@ -22,6 +22,8 @@ MOST_SHOWN_WHOLE = 45
 
 _GAP = 30
 _LEAST_COLUMNS = 5
+#: Among more arcs, swapping neighbours to save crossings takes ten times as long as all the rest.
+_MOST_POLISHED = 100
 _GROUPS = {
     Role.DIAGNOSIS: "Diagnoses",
     Role.FINDING: "Findings",
@@ -165,7 +167,10 @@ def _layered(
 def _ranks(pairs: tuple[tuple[int, int], ...]) -> Mapping[int, tuple[int, int, float]]:
     """Each node's layer, component and place. A finding often changes only the boxes' heights."""
     ranked: dict[int, tuple[int, int, float]] = {}
-    components = from_edges(list(pairs), vertex_spacing=1, dummy_vertices=False) if pairs else []
+    polish = len(pairs) <= _MOST_POLISHED
+    components = pairs and from_edges(
+        list(pairs), vertex_spacing=1, dummy_vertices=False, transpose=polish
+    )
     for component, (points, *_) in enumerate(sorted(components, key=lambda c: min(c[0]))):
         levels = sorted({y for _, (_, y) in points}, reverse=True)
         ranked |= {int(i): (levels.index(y), component, x) for i, (x, y) in points}
