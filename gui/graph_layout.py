@@ -167,10 +167,10 @@ def _layered(
 def _ranks(pairs: tuple[tuple[int, int], ...]) -> Mapping[int, tuple[int, int, float]]:
     """Each node's layer, component and place. A finding often changes only the boxes' heights."""
     ranked: dict[int, tuple[int, int, float]] = {}
+    if not pairs:
+        return ranked
     polish = len(pairs) <= _MOST_POLISHED
-    components = pairs and from_edges(
-        list(pairs), vertex_spacing=1, dummy_vertices=False, transpose=polish
-    )
+    components = from_edges(pairs, vertex_spacing=1, dummy_vertices=False, transpose=polish)
     for component, (points, *_) in enumerate(sorted(components, key=lambda c: min(c[0]))):
         levels = sorted({y for _, (_, y) in points}, reverse=True)
         ranked |= {int(i): (levels.index(y), component, x) for i, (x, y) in points}
