@@ -3,9 +3,10 @@
 An agent holds no case. It is sent a round, which is immutable, and signals back its work.
 """
 
+from collections import deque
 from datetime import datetime
 
-from PySide6.QtCore import QObject, QThread, Signal, Slot
+from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 
 from hdsb import HdsbError
 from hdsb.network import Service
@@ -45,6 +46,10 @@ class Agents(QObject):
         super().__init__(parent)
         self._rounds: dict[Round, tuple[Ward, list[Work | Exception]]] = {}
         self._wanted: dict[Ward, datetime] = {}
+        #: Rounds that every agent has answered. Each takes a turn of the event loop to record.
+        self._answered: deque[Round] = deque()
+        self._recorder = QTimer(self, interval=0, singleShot=True)
+        self._recorder.timeout.connect(self._record)
         self._agents = [Agent(service, site.service(service)) for service in Service]
         self.threads = [QThread(self) for _ in Service]
         for agent, thread in zip(self._agents, self.threads, strict=True):
@@ -66,6 +71,7 @@ class Agents(QObject):
             self._begin(ward)
 
     def stop(self) -> None:
+        self._recorder.stop()
         self._rounds.clear()
         self._wanted.clear()
         for thread in self.threads:
@@ -82,11 +88,17 @@ class Agents(QObject):
     def _collect(self, round: Round, outcome: Work | Exception) -> None:
         if round not in self._rounds:
             return
-        ward, outcomes = self._rounds[round]
+        _, outcomes = self._rounds[round]
         outcomes.append(outcome)
-        if len(outcomes) < len(self._agents):
-            return
-        del self._rounds[round]
+        if len(outcomes) == len(self._agents):
+            self._answered.append(round)
+            self._recorder.start()
+
+    def _record(self) -> None:
+        round = self._answered.popleft()
+        if self._answered:
+            self._recorder.start()
+        ward, outcomes = self._rounds.pop(round)
         until = self._wanted.pop(ward)
         before = {case.id: case.log for case in ward.cases.values()}
         try:
